@@ -1,0 +1,1 @@
+"""Stockyard: pitch grades, explanations and projections. Notebooks start at `stockyard_assets.api`."""

@@ -1,0 +1,140 @@
+"""Commands that change the data folder. Each launches the same job that the UI does."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, parse_seasons
+from stockyard_assets.cli.output import print_records, say
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
+
+DEMO_SEASONS, DEMO_LINES = (2022, 2023, 2024), range(2015, 2022)
+
+
+def run(
+    seasons: Annotated[str | None, typer.Option(help="Seasons to load, such as 2023-2026.")] = None,
+    sources: Annotated[list[Path] | None, typer.Option("--from", help="Files or folders of pitches or lines.")] = None,
+    train_seasons: Annotated[str | None, typer.Option(help="Such as 2023,2024, or `complete`.")] = None,
+    download: Annotated[bool, typer.Option("--download", help="Go back from files to the live source.")] = False,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Download the stored days again.")] = False,
+    recipe: Annotated[Path | None, typer.Option(help="Train this recipe, through the gate.")] = None,
+    points_per_sd: Annotated[float | None, typer.Option(min=1, max=100, help="Width of the plus scale.")] = None,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """Bring every asset up to date. Downloads, unless --from names files; --from and --train-seasons are saved."""
+    if sources and (download or refresh):
+        raise StockyardError("--from uses no network, so it cannot go with --download or --refresh.")
+    wanted = parse_seasons(seasons, "--seasons") if seasons else None
+    changes: dict = {"sources": [str(path.resolve()) for path in sources or []]} if sources or download else {}
+    if train_seasons:
+        changes["train_seasons"] = (
+            [] if train_seasons == "complete" else parse_seasons(train_seasons, "--train-seasons")
+        )
+    if points_per_sd:
+        changes["points_per_sd"] = points_per_sd
+    plan = {"recipe": _read_recipe(recipe)} if recipe else None
+    from stockyard_assets.cli.jobs import building, update
+    from stockyard_assets.sources.download_log import default_seasons, mark_for_refresh
+
+    store = Store(data_dir.resolve())
+    with building(store):
+        settings = replace(Settings.load(store), **changes)
+        if store.simulated and (sources or download):
+            raise StockyardError(f"{store.root} holds the simulated league. Give real data a folder of its own.")
+        if refresh and settings.sources:
+            raise StockyardError("This folder loads from files. Add --download to refresh from Savant.")
+        if not settings.sources:
+            wanted = wanted or default_seasons(store)
+            for season in wanted if refresh else []:
+                mark_for_refresh(store, season)
+        update(store, settings, wanted, plan)
+    _say_where(store)
+
+
+def demo(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
+    """Build everything offline from a simulated league, in the data folder's `demo` subfolder."""
+    from stockyard_assets.cli.jobs import building, update
+    from stockyard_assets.simulation.league import League
+
+    store = Store.demo_of(data_dir)
+    store.create(simulated=True)
+    with building(store):
+        League().write_files(store.root / "league", DEMO_SEASONS, DEMO_LINES)
+        update(store, Settings(sources=["league"], train_seasons=list(DEMO_SEASONS[:-1])), None, None)
+    _say_where(store)
+
+
+def challenge(
+    recipe: Annotated[Path, typer.Argument(help="A TOML file of what to change in the default recipe.")],
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """Train a challenger and print the gate's verdict. It is promoted only on a pass."""
+    _through_the_gate(data_dir, "challenge", {"recipe": _read_recipe(recipe)})
+
+
+def retrain(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
+    """Refit the champion's recipe on today's pitches, through the gate."""
+    _through_the_gate(data_dir, "retrain", {"retrain": True})
+
+
+def rollback(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
+    """Go back to the previous champion, and regrade with it."""
+    from stockyard_assets.cli.jobs import building, finish, run_job
+    from stockyard_assets.models.bundle import roll_back
+
+    store = _existing(data_dir)
+    with building(store):
+        typer.echo(f"Rolled back to {roll_back(store).describe()}.")
+        finish(*run_job(store, "challenge"))
+
+
+def depth_study(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
+    """Fit the location sub-models at depths 3 to 6, and compare them on held-out pitches."""
+    from stockyard_assets.cli.jobs import building, finish, run_job
+    from stockyard_assets.store.tables.evaluation import DEPTH_STUDY
+
+    store = _existing(data_dir)
+    with building(store):
+        finish(*run_job(store, "study_depths"))
+    print_records(store.read(DEPTH_STUDY).round(4).astype(str).fillna("").to_dict("records"))
+    say(f"Value surfaces: {store.root / 'reports' / 'depth_study.png'}")
+
+
+def _through_the_gate(data_dir: Path, job: str, plan: dict) -> None:
+    from stockyard_assets.cli.jobs import building, finish, run_job
+    from stockyard_assets.models.plan import Intent
+
+    store = _existing(data_dir)
+    with building(store):
+        outcome, verdict = run_job(store, job, plan=plan)
+        finish(outcome, verdict)
+        if not verdict:
+            typer.echo(Intent.load(store).reason)
+
+
+def _existing(data_dir: Path) -> Store:
+    if not (store := Store.for_reading(data_dir)).marker.exists():
+        raise StockyardError(f"{store.root} has no data. Run `stockyard run` or `stockyard demo` first.")
+    return store
+
+
+def _read_recipe(path: Path) -> str:
+    from stockyard_assets.models.recipe import Recipe
+
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    Recipe.from_toml(text, path.name)
+    return text
+
+
+def _say_where(store: Store) -> None:
+    from stockyard_assets.models.plan import Intent
+
+    say(Intent.load(store).reason if not Intent.load(store).trains else f"Champion: {store.champion_id()}")
+    say(f"Tables: {store.root / 'stockyard.duckdb'}")
+    if (report := store.root / "reports" / "index.html").exists():
+        say(f"Report: {report}")
+    say("Next: `stockyard leaderboard`, or `stockyard ui`.")

@@ -1,0 +1,89 @@
+"""What the commands that build share: the lock, the launch, and the report of how it went."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+from stockyard_assets.cli.output import print_records, say
+from stockyard_assets.defs.launch import Outcome, launch
+from stockyard_assets.defs.resources import with_catalogue
+from stockyard_assets.evaluation.verdicts import Verdict, read_verdicts
+from stockyard_assets.sources.local_files import source_files
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import FIRST_SEASON, Settings, today
+from stockyard_assets.store.tables.lines import REPORTED_LINES
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
+
+REJECTED_EXIT_CODE = 3
+SOURCE_ASSETS = ("raw_pitches", "reported_lines")
+
+
+@contextmanager
+def building(store: Store) -> Iterator[None]:
+    log, handler = logging.getLogger("stockyard"), logging.StreamHandler()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        with with_catalogue(store):
+            yield
+    finally:
+        log.removeHandler(handler)
+
+
+def seasons_in_play(store: Store, with_sources: bool) -> list[int]:
+    """Every season that the folder has or is about to get. A run covers them all, so none is left behind."""
+    seasons = {*store.seasons(RAW_PITCHES), *store.seasons(REPORTED_LINES)}
+    if with_sources and Settings.load(store).sources:
+        seasons.update(season for file in source_files(store) for season in file.seasons)
+    elif with_sources:
+        seasons.update((FIRST_SEASON, today().year))
+    if not (in_range := sorted(season for season in seasons if FIRST_SEASON <= season <= today().year)):
+        raise StockyardError(f"There are no pitches for {store.root}. Load some with `stockyard run`.")
+    return in_range
+
+
+def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tuple[Outcome, Verdict | None]:
+    """Launch a job, and print its warnings and any verdict."""
+    verdicts_before = len(read_verdicts(store))
+    outcome = launch(store, job, seasons_in_play(store, loads), **options)
+    for check in outcome.failed_checks:
+        if not check.blocking:
+            say(f"Warning from {check.asset} ({check.check}): {check.detail}")
+    verdict = next(iter(read_verdicts(store)[verdicts_before:]), None)
+    if verdict:
+        print_records(verdict.rows())
+        typer.echo(verdict.headline())
+    return outcome, verdict
+
+
+def finish(outcome: Outcome, verdict: Verdict | None = None) -> None:
+    if verdict and not verdict.passed:
+        raise typer.Exit(REJECTED_EXIT_CODE)
+    if outcome.problems:
+        raise StockyardError("\n".join(outcome.problems))
+
+
+def update(store: Store, settings: Settings, load_seasons: list[int] | None, plan: dict[str, Any] | None) -> None:
+    """The main job. Settings that turn out not to work are not kept, or every later run would fail on them."""
+    previous, worked = Settings.load(store), False
+    settings.save(store)
+    say(f"Data folder: {store.root}{' (SIMULATED)' if store.simulated else ''}")
+    say(f"Source: {', '.join(settings.sources) or 'Baseball Savant and the MLB Stats API'}")
+    say(f"Training seasons: {', '.join(map(str, settings.train_seasons)) or 'every complete season'}")
+    try:
+        outcome, verdict = run_job(store, "update", loads=True, load_seasons=load_seasons, plan=plan)
+        worked = not outcome.failed_assets & {*SOURCE_ASSETS, "training_plan"}
+    except KeyboardInterrupt:
+        worked = True
+        raise
+    finally:
+        if not worked and (previous.sources or store.has(RAW_PITCHES)):
+            previous.save(store)
+    if verdict and not verdict.passed:
+        say("Bringing the rest up to date with the present champion.")
+        outcome, _ = run_job(store, "challenge")
+    finish(outcome)

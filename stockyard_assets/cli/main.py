@@ -1,0 +1,30 @@
+"""The entry point. Commands import what they need when they run, so that a table prints in a second."""
+
+import sys
+
+import typer
+
+from stockyard_assets.cli import build_commands
+from stockyard_assets.store.errors import StockyardError
+
+PANELS = {
+    "Build": [build_commands.demo, build_commands.run],
+    "Models": [build_commands.challenge, build_commands.retrain, build_commands.rollback, build_commands.depth_study],
+}
+
+app = typer.Typer(
+    help="Grades, explanations and projections for every MLB pitch.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except (StockyardError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""In-season questions: one outing, who changed, and what if."""

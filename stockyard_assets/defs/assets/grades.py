@@ -1,0 +1,122 @@
+"""Grades by pitch, the plus scale, its roll-ups, and how accurate they prove."""
+
+import dagster as dg
+
+from stockyard_assets.defs.assets.gate import champion
+from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
+from stockyard_assets.defs.assets.training import run_value_targets
+from stockyard_assets.defs.building import Built, Check
+from stockyard_assets.defs.declaring import season_asset, spanning_asset
+from stockyard_assets.defs.notes import plot
+from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.store.files import json_bytes
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.schema import Table
+from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables import grades as tables
+from stockyard_assets.store.tables.evaluation import MODEL_QUALITY, SCORED_UNITS, SEASON_ACCURACY
+from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCH_GRADES, PLUS_SCALE_CONSTANTS
+from stockyard_assets.store.tables.lines import PITCHERS
+from stockyard_assets.store.tables.pitches import PITCH_FEATURES
+
+SUMS_TO_ONE = Check("probabilities_sum_to_1", "Each model's nine probabilities sum to 1 for every pitch.")
+CALIBRATED = Check("calibrated", "Pitching's probabilities match the observed rates.")
+NO_DRIFT = Check("calibration_drift", "The season needs only a small league-wide correction.", blocking=False)
+LEAGUE_IS_100 = Check("league_mean_is_100", "Each grade averages 100 over the league's pitches.")
+
+
+@season_asset(
+    PITCH_GRADES,
+    OUTING_RUN_VALUES,
+    group_name="grades",
+    deps=[pitch_features, run_value_targets, champion],
+    needs=PITCH_FEATURES,
+    checks=[SUMS_TO_ONE, CALIBRATED, NO_DRIFT],
+)
+def pitch_grades(season: int, store: Store) -> Built:
+    from stockyard_assets.grades import checks
+    from stockyard_assets.grades.scale import outing_run_values
+    from stockyard_assets.grades.seasons import grade_stored_season
+
+    grades, labels, recalibration = grade_stored_season(store, champion_or_shipped(store), season)
+    return Built(
+        {PITCH_GRADES: grades, OUTING_RUN_VALUES: outing_run_values(grades)},
+        {store.recalibration_file(season): json_bytes({"champion": store.champion_id(), "terms": recalibration})},
+        {
+            SUMS_TO_ONE: checks.check_probabilities(grades),
+            CALIBRATED: checks.check_calibration(grades, labels),
+            NO_DRIFT: checks.check_calibration_drift(recalibration),
+        },
+    )
+
+
+def publish_constants(store: Store) -> None:
+    from stockyard_assets.grades.constants_file import write_constants_file
+
+    write_constants_file(store)
+
+
+@season_asset(
+    PLUS_SCALE_CONSTANTS,
+    group_name="grades",
+    deps=[pitch_grades],
+    needs=PITCH_GRADES,
+    also=lambda store, _: Settings.load(store).points_per_sd,
+    afterwards=publish_constants,
+)
+def plus_scale_constants(season: int, store: Store) -> Built:
+    from stockyard_assets.grades.scale import season_constants
+
+    spread, points_per_sd = champion_or_shipped(store).card["scale"], Settings.load(store).points_per_sd
+    constants = season_constants(spread, season, points_per_sd, store.read(OUTING_RUN_VALUES, season))
+    return Built({PLUS_SCALE_CONSTANTS: constants})
+
+
+def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> dg.AssetsDefinition:
+    def roll_up(season: int, store: Store) -> Built:
+        from stockyard_assets.grades.checks import check_league_mean
+        from stockyard_assets.grades.rollups import grade_table
+
+        inputs = [store.read(table, season) for table in (OUTING_RUN_VALUES, PLUS_SCALE_CONSTANTS, PITCHERS)]
+        built = {
+            table: grade_table(table, *inputs, in_sample=season in champion_or_shipped(store).seasons)
+            for table in outputs
+        }
+        return Built(built, findings={check: check_league_mean(built[outputs[0]]) for check in checks})
+
+    roll_up.__name__ = outputs[0].name
+    deps = [pitch_grades, plus_scale_constants, pitchers]
+    return season_asset(*outputs, group_name="grades", deps=deps, needs=PITCH_GRADES, checks=checks)(roll_up)
+
+
+pitcher_grades = roll_up_asset(tables.PITCHER_GRADES, tables.PITCHER_SPLIT_GRADES, checks=(LEAGUE_IS_100,))
+pitch_type_grades = roll_up_asset(tables.PITCH_TYPE_GRADES, tables.PITCH_TYPE_SPLIT_GRADES, checks=(LEAGUE_IS_100,))
+month_grades = roll_up_asset(tables.MONTH_GRADES)
+game_grades = roll_up_asset(tables.GAME_GRADES)
+
+
+@season_asset(
+    SEASON_ACCURACY,
+    SCORED_UNITS,
+    group_name="quality",
+    deps=[pitch_grades, run_value_targets, game_lines],
+    needs=PITCH_GRADES,
+)
+def season_accuracy(season: int, store: Store) -> Built:
+    from stockyard_assets.evaluation.quality import measure_new_season
+    from stockyard_assets.reports.quality_tables import headline_rows
+
+    measured = measure_new_season(store, champion_or_shipped(store), season)
+    return Built(measured, notes={"measures": headline_rows(measured[SEASON_ACCURACY])} if measured else {})
+
+
+@spanning_asset(MODEL_QUALITY, group_name="quality", deps=[champion, season_accuracy])
+def model_quality(store: Store) -> Built:
+    from stockyard_assets.evaluation.quality import gather_quality
+    from stockyard_assets.reports.quality_plots import noise_and_reliability_plot
+    from stockyard_assets.reports.quality_tables import headline_rows
+
+    quality = gather_quality(store, champion_or_shipped(store))
+    png = noise_and_reliability_plot(quality)
+    notes = {"measures": headline_rows(quality), "noise and reliability": plot(png)}
+    return Built({MODEL_QUALITY: quality}, {store.root / "reports" / "noise_and_reliability.png": png}, notes=notes)

@@ -1,0 +1,88 @@
+"""What comes in from files, Baseball Savant and the Stats API."""
+
+import time
+from typing import Any
+
+from stockyard_assets.defs.building import READABLE, Built, Check, log
+from stockyard_assets.defs.declaring import season_asset
+from stockyard_assets.sources.local_files import LINES, PITCHES, source_files
+from stockyard_assets.store.findings import Finding
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings, is_closed, today
+from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
+
+STATS_API_ANSWERED = Check("stats_api_answered", "The Stats API answered; else what is stored stands.", blocking=False)
+EVERY_GAME = Check("every_game", "Every finished game on the schedule is stored whole.", blocking=False)
+
+
+def downloads(store: Store) -> bool:
+    return not Settings.load(store).sources
+
+
+def source_state(store: Store, season: int, holding: str | None = None) -> Any:
+    """The files that hold the season. A live source can change at any moment until the season has closed."""
+    if not downloads(store):
+        return holding and [(file.path, file.signature) for file in source_files(store, holding, season)]
+    return "closed" if is_closed(season) else time.time_ns()
+
+
+@season_asset(
+    SCHEDULE, group_name="sources", also=source_state, checks=[STATS_API_ANSWERED], is_source=True, selective=True
+)
+def schedule(season: int, store: Store) -> Built | None:
+    if not downloads(store):
+        return None
+    from stockyard_assets.sources.stats_refresh import refresh_schedule
+
+    tables, finding = refresh_schedule(store, season)
+    return Built(tables, findings={STATS_API_ANSWERED: finding})
+
+
+@season_asset(
+    RAW_PITCHES,
+    group_name="sources",
+    deps=[schedule],
+    also=lambda store, season: source_state(store, season, PITCHES),
+    checks=[READABLE, EVERY_GAME],
+    is_source=True,
+    selective=True,
+)
+def raw_pitches(season: int, store: Store) -> Built | None:
+    if downloads(store):
+        from stockyard_assets.sources.download import SeasonDownload
+
+        download = SeasonDownload(store, season, today(), log.info)
+        pitches = download.update()
+        return Built({RAW_PITCHES: pitches}, findings={EVERY_GAME: download.finding(pitches)}, on_saved=download.finish)
+    if not (files := source_files(store, PITCHES, season)):
+        return None
+    from stockyard_assets.pitches.loading import load_season
+
+    pitches = load_season(store.read(RAW_PITCHES, season), [file.location for file in files], season)
+    return Built(
+        {RAW_PITCHES: pitches},
+        findings={EVERY_GAME: Finding(True, "loaded from files, with no schedule to compare")},
+        notes={"files": len(files), "through": str(pitches["game_date"].max().date())},
+    )
+
+
+@season_asset(
+    REPORTED_LINES,
+    PLAYERS,
+    group_name="sources",
+    also=lambda store, season: source_state(store, season, LINES),
+    checks=[READABLE, STATS_API_ANSWERED],
+    is_source=True,
+)
+def reported_lines(season: int, store: Store) -> Built | None:
+    if downloads(store):
+        from stockyard_assets.sources.stats_refresh import refresh_lines
+
+        tables, finding = refresh_lines(store, season)
+        return Built(tables, findings={STATS_API_ANSWERED: finding})
+    if not source_files(store, LINES, season):
+        return None
+    from stockyard_assets.sources.fangraphs import load_lines
+
+    return Built({REPORTED_LINES: load_lines(store.read(REPORTED_LINES, season), source_files(store, LINES), season)})

@@ -1,0 +1,133 @@
+"""Build one season of an asset: skip it if nothing changed, check before writing, and record what was done."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.files import code_version, digest, signature, write_bytes
+from stockyard_assets.store.findings import Finding, check_plausible_values, check_schema, check_unique_key
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.ledger import Entry, outputs_of, read_entry, write_entry
+from stockyard_assets.store.schema import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+log = logging.getLogger("stockyard")
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 10
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    description: str
+    blocking: bool = True
+
+
+READABLE = Check("readable", "Every file or reply is what it should be, with the needed columns in the right units.")
+TABLE_CHECKS = {
+    Check("schema", "The declared columns are present."): check_schema,
+    Check("unique_key", "No key repeats."): check_unique_key,
+    Check("plausible_values", "Ranges and null rates are as declared."): check_plausible_values,
+}
+
+
+@dataclass
+class Built:
+    """What an asset's body returns. Nothing in it is written until its blocking checks pass."""
+
+    tables: Mapping[Table, pd.DataFrame] = field(default_factory=dict)
+    files: Mapping[Path, bytes] = field(default_factory=dict)
+    findings: Mapping[Check, Finding] = field(default_factory=dict)
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    """Shown in the UI: numbers, text, lists of records, or what `notes.plot` returns."""
+    depends_on: Sequence[Path] = ()
+    """Files that the body saved itself, without which it must run again."""
+    on_saved: Callable[[], None] | None = None
+
+
+@dataclass(frozen=True)
+class Build:
+    name: str
+    tables: Sequence[Table]
+    checks: Sequence[Check]
+    watches: Sequence[str]
+    """Assets whose files are inputs."""
+    also: Callable[..., Any] | None = None
+    """Any other input, given the store (and the season, if the asset has seasons)."""
+    is_source: bool = False
+    """A source keeps what it has when nothing arrives, and tries again after a warning."""
+
+    def run(self, store: Store, season: int | None, body: Callable[[], Any]) -> tuple[Entry, bool]:
+        """The asset's entry, and whether it was built afresh."""
+        started = time.perf_counter()
+        try:
+            fingerprint, previous = self._fingerprint(store, season), read_entry(store, self.name, season)
+            if previous.is_current(store, fingerprint):
+                return previous, False
+            result = body()
+        except StockyardError as error:
+            if READABLE not in self.checks:
+                raise
+            return Entry(findings={READABLE.name: Finding(False, str(error))}), True
+        built = result if isinstance(result, Built) else Built({} if result is None else {self.tables[0]: result})
+        tables = {table: rows for table, rows in built.tables.items() if len(rows)}
+        findings = self._check(tables) | {check.name: finding for check, finding in built.findings.items()}
+        if self.blocked_by(findings):
+            return Entry(findings=findings), True
+        written = self._write(store, season, tables, built)
+        if self.is_source and not all(finding.passed for finding in findings.values()):
+            fingerprint = ""
+        outputs = {str(path.relative_to(store.root)): signature(path) for path in written}
+        entry = Entry(fingerprint, outputs, findings, {**self._describe(tables), **built.notes})
+        write_entry(store, self.name, season, entry)
+        if tables or built.files or built.depends_on:
+            log.info("%s built in %.1f s", f"{self.name} {season or ''}".strip(), time.perf_counter() - started)
+        return entry, True
+
+    def blocked_by(self, findings: Mapping[str, Finding]) -> bool:
+        return any(not findings[c.name].passed for c in self.checks if c.blocking and c.name in findings)
+
+    def _fingerprint(self, store: Store, season: int | None) -> str:
+        upstream = [outputs_of(store, name, season) for name in self.watches]
+        champion = store.champion_id() if any(table.from_champion for table in self.tables) else None
+        others = self.also and (self.also(store) if season is None else self.also(store, season))
+        return digest(code_version(), upstream, champion, others)
+
+    def _check(self, tables: Mapping[Table, pd.DataFrame]) -> dict[str, Finding]:
+        findings = {READABLE.name: Finding(True, "read")} if tables and READABLE in self.checks else {}
+        for check, apply in TABLE_CHECKS.items():
+            if results := {table.name: apply(table, rows) for table, rows in tables.items()}:
+                problems = [f"{name}: {result.detail}" for name, result in results.items() if not result.passed]
+                findings[check.name] = Finding.of(problems, next(iter(results.values())).detail)
+                if problems:
+                    break
+        return findings
+
+    def _write(
+        self, store: Store, season: int | None, tables: Mapping[Table, pd.DataFrame], built: Built
+    ) -> list[Path]:
+        for table in self.tables:
+            if table in tables:
+                store.write(table, tables[table], season)
+            elif not self.is_source:
+                store.path(table, season).unlink(missing_ok=True)
+        for path, content in built.files.items():
+            write_bytes(path, content)
+        if built.on_saved:
+            built.on_saved()
+        return [*(store.path(table, season) for table in self.tables), *built.files, *built.depends_on]
+
+    def _describe(self, tables: Mapping[Table, pd.DataFrame]) -> dict[str, Any]:
+        if not self.tables or (rows := tables.get(self.tables[0])) is None:
+            return {}
+        preview = rows.head(PREVIEW_ROWS)[self.tables[0].names[:PREVIEW_COLUMNS]]
+        floats = preview.select_dtypes("floating").astype(float).round(3)
+        return {"rows": len(rows), "preview": preview.assign(**floats).astype(str).fillna("").to_dict("records")}

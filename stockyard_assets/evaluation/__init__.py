@@ -1,0 +1,1 @@
+"""Out-of-sample evaluation and the promotion gate."""

@@ -1,0 +1,56 @@
+"""A plan measured on pitches that its models never saw: the latest training season, or two folds of pitchers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from stockyard_assets.evaluation.measures import measure_season
+from stockyard_assets.evaluation.scoring import RESULTS, score_pitches, score_units
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.models.plan import PARTS, Plan, Split
+from stockyard_assets.models.training import fitted, fold_of, read_regular_season
+from stockyard_assets.pitches.run_values import load_run_values
+from stockyard_assets.store.files import write_bytes
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.lines import GAME_LINES
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    units: pd.DataFrame
+    measures: pd.DataFrame
+
+
+def evaluation_folder(store: Store, plan_id: str) -> Path:
+    return store.root / "models" / "evaluations" / plan_id
+
+
+def held_out_pitches(store: Store, split: Split, features: Sequence[str] | None = None) -> pd.DataFrame:
+    assert split.held_out_season is not None
+    pitches = read_regular_season(store, split.held_out_season, features, RESULTS)
+    if split.held_out_fold is None:
+        return pitches
+    return pitches[fold_of(pitches["pitcher"]) == split.held_out_fold].reset_index(drop=True)
+
+
+def grader_for(store: Store, plan: Plan, split: Split) -> Grader:
+    return Grader({part.name: fitted(store, plan, part, split) for part in PARTS}, load_run_values(store))
+
+
+def evaluate(store: Store, plan: Plan) -> Evaluation:
+    """Fits whatever the plan still lacks. The result is kept, since the gate asks for it again."""
+    units_file, measures_file = (evaluation_folder(store, plan.id) / f"{n}.parquet" for n in ("units", "measures"))
+    if not measures_file.exists():
+        scored = pd.concat([_score(store, plan, split) for split in plan.held_out_splits], ignore_index=True)
+        units = score_units(scored, store.read(GAME_LINES, plan.seasons[-1]))
+        write_bytes(units_file, units.to_parquet())
+        write_bytes(measures_file, measure_season(scored, units).to_parquet())
+    return Evaluation(pd.read_parquet(units_file), pd.read_parquet(measures_file))
+
+
+def _score(store: Store, plan: Plan, split: Split) -> pd.DataFrame:
+    grader = grader_for(store, plan, split)
+    pitches = held_out_pitches(store, split)
+    return score_pitches(pitches, grader.grade(pitches))

@@ -1,0 +1,1 @@
+"""Surrogate models and the SHAP units that explain each grade."""

@@ -1,0 +1,1 @@
+"""From a bundle's probabilities to run values and the plus scale."""

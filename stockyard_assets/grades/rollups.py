@@ -1,0 +1,52 @@
+"""Plus grades of any grouping of outings, each with its interval and how far to trust it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, PITCHER_LEVEL, regular_season, scale_of
+from stockyard_assets.store.schema import Table
+from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES
+from stockyard_assets.store.vocabulary import GRADES
+
+Z_90 = 1.645
+MODERATE_PITCHES, HIGH_PITCHES = 50, 100
+
+
+def roll_up(
+    outings: pd.DataFrame, keys: Sequence[str], constants: pd.DataFrame, level: str | None = None
+) -> pd.DataFrame:
+    """One row for each value of `keys`, from one season's outing run values and scale."""
+    keys, level = list(keys), level or (PITCH_TYPE_LEVEL if "pitch_type" in keys else PITCHER_LEVEL)
+    by_game = list(dict.fromkeys([*keys, "game_pk"]))
+    totals = outings.assign(**outings[RUN_VALUE_NAMES].mul(outings["pitches"], axis=0), last_game=outings["game_date"])
+    sums = dict.fromkeys(["pitches", *RUN_VALUE_NAMES], "sum") | {"last_game": "max"}
+    games = totals.groupby(by_game, as_index=False).agg(sums)
+    units = games.assign(squares=games["pitches"] ** 2).groupby(keys, as_index=False).agg(sums | {"squares": "sum"})
+    pitches, columns = units["pitches"], {}
+    for grade in GRADES:
+        scale, run_value = scale_of(constants, level, grade), units[f"{grade}_rv"] / pitches
+        # Pitches of one game share its form and its air, so they are not independent draws.
+        variance = scale.pitch_sd**2 / pitches + scale.game_sd**2 * units["squares"] / pitches**2
+        columns[f"{grade}_plus"] = scale.plus(run_value)
+        columns[f"{grade}_plus_margin"] = Z_90 * abs(scale.points_per_run) * np.sqrt(variance)
+        columns[f"{grade}_runs_per_100"] = 100 * (run_value - scale.mean)
+    one_game = units["squares"] == pitches**2
+    return units[[*keys, "pitches", "last_game"]].assign(**columns, trust=trust(pitches, one_game, "month" in keys))
+
+
+def trust(pitches: pd.Series, one_game: pd.Series | bool = False, one_month: bool = False) -> np.ndarray:
+    rules = [pitches < MODERATE_PITCHES, one_game & (pitches > 0), one_month | (pitches < HIGH_PITCHES)]
+    return np.select(rules, ["insufficient", "low", "moderate"], "high")
+
+
+def grade_table(
+    table: Table, outings: pd.DataFrame, constants: pd.DataFrame, pitchers: pd.DataFrame, in_sample: bool
+) -> pd.DataFrame:
+    """Any of the published grade tables. Only game grades take in spring and the postseason."""
+    outings = outings.assign(month=outings["game_date"].dt.month)
+    keys = table.names[: table.names.index("pitches")]
+    keys.remove("name")
+    units = roll_up(outings if "game_pk" in keys else regular_season(outings), keys, constants)
+    return units.assign(name=units["pitcher"].map(pitchers.set_index("pitcher")["name"]), in_sample=in_sample)

@@ -1,0 +1,33 @@
+"""Grading a stored season, and finding the recalibration that it was given."""
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.recalibration import Recalibration
+from stockyard_assets.grades.scale import MIN_PITCHES_FOR_OWN_MEAN
+from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.models.training import read_targets
+from stockyard_assets.pitches.features import is_regular
+from stockyard_assets.pitches.targets import LABELS
+from stockyard_assets.store.files import read_json
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.pitches import PITCH_FEATURES
+
+
+def grade_stored_season(
+    store: Store, bundle: Bundle, season: int
+) -> tuple[pd.DataFrame, np.ndarray, Recalibration | None]:
+    """Grades, the labels beside them, and the season's recalibration if it is large enough for one."""
+    pitches, grader = store.read(PITCH_FEATURES, season), Grader(bundle.sub_models, bundle.run_values)
+    labels = read_targets(store, season, LABELS, len(pitches)).to_numpy()
+    if is_regular(pitches).sum() < MIN_PITCHES_FOR_OWN_MEAN:
+        return grader.grade(pitches), labels, None
+    grades, recalibration = grader.grade_season(pitches, labels)
+    return grades, labels, recalibration
+
+
+def stored_recalibration(store: Store, bundle: Bundle, season: int) -> Recalibration | None:
+    path = store.recalibration_file(season)
+    saved = read_json(path) if path.exists() else {}
+    return saved["terms"] if saved.get("champion") == bundle.id else None

@@ -1,0 +1,1 @@
+"""Recipes, the sub-models that they train, and bundles."""

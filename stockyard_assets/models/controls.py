@@ -1,0 +1,56 @@
+"""What the batter, park, catcher and umpire add to each stage.
+
+Training starts from these margins, so the learners need not explain them. Grading leaves them out, which holds
+all four at league average.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.models.stages import STAGES, log_odds, sigmoid, totals_by
+from stockyard_assets.pitches.groups import Groups
+from stockyard_assets.pitches.outcomes import count_index
+
+CONTROL_FEATURES = ["season", "game_pk", "park", "same_hand", "zone_x", "zone_z"]
+CONTROL_TARGETS = ["batter", "catcher"]
+# control: (its column, and for each stage that it touches, the evidence needed to move half way).
+# Savant does not name the umpire, but each game has one.
+CONTROLS = {
+    "batter": ("batter", dict(zip(STAGES, (10, 100, 8, 40, 5, 30, 20, 50), strict=True))),
+    "park": ("park", dict(zip(STAGES, (1000, 1000, 500, 500, 100, 100, 100, 100), strict=True))),
+    "catcher": ("catcher", {"called_strike": 40}),
+    "umpire": ("game_pk", {"called_strike": 25}),
+}
+SPOT_PRIOR_PITCHES = 3
+
+
+def control_margins(
+    pitches: pd.DataFrame, yes: np.ndarray, asked: np.ndarray, count_margins: np.ndarray, controls: Sequence[str]
+) -> np.ndarray:
+    """Each effect is measured against a coarse grid of location and count, so that it is not how he was pitched."""
+    margins = np.zeros_like(count_margins)
+    if not controls:
+        return margins
+    x, z = (np.rint(4 * pitches[name].to_numpy().clip(-2, 2)) for name in ("zone_x", "zone_z"))
+    spot = Groups(pitches["group"], pitches["same_hand"], pitches["strikes"], x, z).codes
+    spot_yes, spot_asked = (totals_by(spot, part).astype(np.float32)[spot] for part in (yes, asked))
+    usual = log_odds(spot_yes + SPOT_PRIOR_PITCHES * sigmoid(count_margins), spot_asked + SPOT_PRIOR_PITCHES)
+    count = Groups(pitches["group"], count_index(pitches)).codes
+    codes = {name: Groups(pitches[CONTROLS[name][0]], pitches["season"]).codes for name in controls}
+    for at, stage in enumerate(STAGES):
+        rows = np.flatnonzero(asked[:, at])
+        answered, known = (yes[rows, at], asked[rows, at]), usual[rows, at]
+        known += _newton_step(count[rows], *answered, known, 1)
+        for name in controls:
+            if evidence := CONTROLS[name][1].get(stage):
+                margins[rows, at] += _newton_step(codes[name][rows], *answered, known + margins[rows, at], evidence)
+    return margins
+
+
+def _newton_step(codes: np.ndarray, yes: np.ndarray, asked: np.ndarray, margin: np.ndarray, ridge: float) -> np.ndarray:
+    chance = sigmoid(margin)
+    return (np.bincount(codes, yes - asked * chance) / (np.bincount(codes, asked * chance * (1 - chance)) + ridge))[
+        codes
+    ]

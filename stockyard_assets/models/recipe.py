@@ -1,0 +1,82 @@
+"""A recipe says what to train. It is a small TOML file, laid over the default one."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.tables.pitches import LOCATION_INPUTS, MODEL_INPUTS, STUFF_INPUTS
+
+DEFAULT_RECIPE = Path(__file__).with_name("default_recipe.toml")
+# No other column can reach a model, whatever a recipe asks for.
+ALLOWED_INPUTS = {
+    "location": [*(column.name for column in LOCATION_INPUTS), "same_hand"],
+    "stuff": [column.name for column in STUFF_INPUTS],
+    "pitching": [column.name for column in MODEL_INPUTS],
+}
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class NetworkSettings(Section):
+    members: int = Field(0, ge=0, le=20)
+    layers: tuple[PositiveInt, ...] = (64, 32)
+    epochs: float = Field(4, gt=0, le=100)
+    learning_rate: float = Field(0.01, gt=0, le=1)
+    weight_decay: float = Field(0.05, ge=0, le=1)
+    contact_weight: float = Field(3, gt=0)
+    blur: float = Field(0.15, ge=0)
+
+
+class ModelSettings(Section):
+    features: tuple[str, ...] = Field(min_length=1)
+    depth: int = Field(ge=1, le=12)
+    rounds: int = Field(ge=1, le=5000)
+    learning_rate: float = Field(gt=0, le=1)
+    min_leaf_weight: float = Field(ge=0)
+    column_share: float = Field(gt=0, le=1)
+    controls: tuple[Literal["batter", "park", "catcher", "umpire"], ...] = ()
+    network: NetworkSettings = NetworkSettings()
+
+
+class Recipe(Section):
+    seed: int = Field(ge=0, lt=2**31)
+    location: ModelSettings
+    stuff: ModelSettings
+    pitching: ModelSettings
+
+    @model_validator(mode="after")
+    def _sees_only_what_it_may(self) -> "Recipe":
+        for model, allowed in ALLOWED_INPUTS.items():
+            features = self.settings(model).features
+            if refused := [name for name in features if name not in allowed]:
+                raise ValueError(f"the {model} model may not see {', '.join(refused)}")
+            if len(set(features)) < len(features):
+                raise ValueError(f"the {model} model lists a feature twice")
+        return self
+
+    def settings(self, model: str) -> ModelSettings:
+        return getattr(self, model)
+
+    @classmethod
+    def from_toml(cls, text: str = "", label: str = "The recipe") -> "Recipe":
+        try:
+            default = tomllib.loads(DEFAULT_RECIPE.read_text(encoding="utf-8"))
+            return cls.model_validate(_overlay(default, tomllib.loads(text)))
+        except tomllib.TOMLDecodeError as error:
+            raise StockyardError(f"{label} is not valid TOML: {error}") from error
+        except ValidationError as error:
+            problems = (
+                f"{'.'.join(map(str, e['loc']))} {e['msg'].removeprefix('Value error, ')}" for e in error.errors()
+            )
+            raise StockyardError(f"{label}: {'; '.join(map(str.strip, problems))}. See docs/models.md.") from error
+
+
+def _overlay(base: Any, changes: Any) -> Any:
+    if isinstance(base, dict) and isinstance(changes, dict):
+        return base | {key: _overlay(base.get(key), value) for key, value in changes.items()}
+    return changes

@@ -1,0 +1,66 @@
+"""The nine outcomes as a chain of yes-or-no questions. Every learner predicts the questions' log-odds, its margins."""
+
+import numpy as np
+
+from stockyard_assets.store.vocabulary import OUTCOMES
+
+# question: (outcomes that answer yes, outcomes that answer no)
+QUESTIONS = {
+    "swing": (OUTCOMES[2:], OUTCOMES[:2]),
+    "called_strike": (("called_strike",), ("ball",)),
+    "whiff": (("swinging_strike",), OUTCOMES[3:]),
+    "foul": (("foul",), OUTCOMES[4:]),
+    "home_run": (("home_run",), OUTCOMES[4:8]),
+    "hit": (OUTCOMES[5:8], ("field_out",)),
+    "extra_bases": (("double", "triple"), ("single",)),
+    "triple": (("triple",), ("double",)),
+}
+STAGES = tuple(QUESTIONS)
+CONTACT_STAGES = ("home_run", "hit", "extra_bases")
+_YES = np.array([[outcome in yes for yes, _ in QUESTIONS.values()] for outcome in OUTCOMES], np.float32)
+_ASKED = np.array([[outcome in yes + no for yes, no in QUESTIONS.values()] for outcome in OUTCOMES], np.float32)
+
+
+def answers(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pitch and stage: how much of its label says yes, and how much reaches the question at all."""
+    return labels @ _YES, labels @ _ASKED
+
+
+def totals_by(codes: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
+    """Each stage's sum within each code."""
+    return np.stack([np.bincount(codes, stage, size) for stage in values.T], axis=1)
+
+
+def sigmoid(margins: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-margins.clip(-30, 30)))
+
+
+def log_odds(yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    return np.log(yes / (asked - yes))
+
+
+def probabilities(margins: np.ndarray) -> np.ndarray:
+    """Pitches by stages in, pitches by outcomes out. Each row sums to 1."""
+    swing, called, whiff, foul, home_run, hit, extra_bases, triple = sigmoid(np.ascontiguousarray(margins.T))
+    take, contact = 1 - swing, swing * (1 - whiff)
+    in_play = contact * (1 - foul)
+    in_park = in_play * (1 - home_run)
+    long_hit = in_park * hit * extra_bases
+    return np.array(
+        [
+            take * (1 - called),
+            take * called,
+            swing * whiff,
+            contact * foul,
+            in_park * (1 - hit),
+            in_park * hit * (1 - extra_bases),
+            long_hit * (1 - triple),
+            long_hit * triple,
+            in_play * home_run,
+        ]
+    ).T
+
+
+def log_loss(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """One value a pitch."""
+    return -(labels * np.log(predicted.clip(1e-7))).sum(axis=1)

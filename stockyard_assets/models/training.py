@@ -1,0 +1,80 @@
+"""Fit a plan's sub-models on its splits, and keep the fits."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.models.controls import CONTROL_FEATURES, CONTROL_TARGETS
+from stockyard_assets.models.plan import Part, Plan, Split
+from stockyard_assets.models.sub_model import SubModel, fit_sub_model
+from stockyard_assets.pitches.targets import LABELS
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.files import write_bytes
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RUN_VALUE_TARGETS
+from stockyard_assets.store.vocabulary import REGULAR_SEASON
+
+ROUTING = ["game_type", "pitcher", "group", "stand", "balls", "strikes"]
+# Beyond this, more pitches add memory and time faster than accuracy. Each season is then thinned alike.
+MAX_TRAINING_PITCHES = 2_200_000
+
+
+def fold_of(pitchers: pd.Series) -> np.ndarray:
+    """0 or 1, by a multiplicative hash: ids alone follow age and origin."""
+    return (pitchers.to_numpy() * 2654435761 >> 16) % 2
+
+
+def rows_of(part: Part, pitches: pd.DataFrame) -> np.ndarray:
+    if part.group is None:
+        return np.ones(len(pitches), bool)
+    return ((pitches["group"] == part.group) & (pitches["stand"] == part.stand)).to_numpy()
+
+
+def read_targets(store: Store, season: int, columns: Sequence[str], expected_rows: int) -> pd.DataFrame:
+    targets = store.read(RUN_VALUE_TARGETS, season, ["outcome", *columns])[list(columns)]
+    if len(targets) != expected_rows:
+        raise StockyardError(f"run_value_targets for {season} is behind pitch_features. `stockyard run` repairs it.")
+    return targets
+
+
+def read_regular_season(
+    store: Store, season: int, features: Sequence[str] | None, targets: Sequence[str]
+) -> pd.DataFrame:
+    """Features and targets side by side."""
+    pitches = store.read(PITCH_FEATURES, season, features and list(dict.fromkeys([*ROUTING, *features])))
+    results = read_targets(store, season, targets, len(pitches))
+    return pd.concat([pitches, results], axis=1)[pitches["game_type"] == REGULAR_SEASON].reset_index(drop=True)
+
+
+def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
+    folder = plan.fit_folder(store, part, split)
+    if not (folder / "model.json").exists():
+        settings = plan.recipe.settings(part.model)
+        controls = CONTROL_FEATURES if settings.controls else []
+        pitches = training_pitches(store, part, split, [*settings.features, *controls])
+        if pitches.empty:
+            raise StockyardError(f"{part.name} has no pitches to train on. Load whole seasons.")
+        model = fit_sub_model(pitches, pitches[LABELS].to_numpy(), settings, plan.recipe.seed)
+        for name, content in model.files().items():
+            write_bytes(folder / name, content)
+    return SubModel.load(folder)
+
+
+def fit_every_split(store: Store, plan: Plan, part: Part) -> list[Path]:
+    """Returns the file that marks each fit."""
+    splits = [*plan.held_out_splits, plan.final_split]
+    for split in splits:
+        fitted(store, plan, part, split)
+    return [plan.fit_folder(store, part, split) / "model.json" for split in splits]
+
+
+def training_pitches(store: Store, part: Part, split: Split, features: Sequence[str]) -> pd.DataFrame:
+    def of_season(season: int) -> pd.DataFrame:
+        pitches = read_regular_season(store, season, features, [*LABELS, *CONTROL_TARGETS])
+        kept = rows_of(part, pitches) & (fold_of(pitches["pitcher"]) != split.held_out_fold)
+        share = MAX_TRAINING_PITCHES / len(split.seasons) / max(len(pitches), 1)
+        return pitches[kept & (np.random.default_rng(season).random(len(pitches)) < share)]
+
+    return pd.concat(map(of_season, split.seasons), ignore_index=True)

@@ -1,0 +1,1 @@
+"""From Savant's rows to model inputs, outcomes and run values."""

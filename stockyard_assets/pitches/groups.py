@@ -1,0 +1,66 @@
+"""Grouped means on bare arrays, several times faster than a pandas groupby a column."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+
+class Groups:
+    """Rows that agree on every key. Results come back with one value a row."""
+
+    def __init__(self, *keys: Any) -> None:
+        combined = np.zeros(len(keys[0]), np.int64)
+        for key in keys:
+            codes, levels = pd.factorize(key, use_na_sentinel=False)
+            combined = combined * len(levels) + codes
+        self.codes = pd.factorize(combined)[0] if len(keys) > 1 else combined
+
+    def total(self, values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(self.codes, values)[self.codes]
+
+    def mean(self, values: np.ndarray, where: np.ndarray | None = None) -> np.ndarray:
+        """The mean of the known values among the rows in `where`; NaN for a group with none."""
+        counted = ~np.isnan(values) if where is None else where & ~np.isnan(values)
+        with np.errstate(invalid="ignore"):
+            return (np.bincount(self.codes, np.where(counted, values, 0)) / np.bincount(self.codes, counted))[
+                self.codes
+            ]
+
+    def preferring(self, rows: np.ndarray) -> np.ndarray:
+        """`rows`, and every row of a group that has none of them."""
+        return rows | (self.total(rows) == 0)
+
+
+class Prior(NamedTuple):
+    """The league's value, and how many of his own pitches it is worth."""
+
+    league: float
+    pitches: float
+
+
+def shrunk_mean(values: np.ndarray, groups: Groups, counted: np.ndarray, prior: Prior) -> np.ndarray:
+    counted = counted & ~np.isnan(values)
+    total = groups.total(np.where(counted, values, 0))
+    return (total + prior.pitches * prior.league) / (groups.total(counted) + prior.pitches)
+
+
+def pooled_spread(
+    coordinates: Sequence[np.ndarray], within: Groups, over: Groups, counted: np.ndarray, prior: Prior
+) -> np.ndarray:
+    """Root mean square distance from the centre of each `within` group, pooled `over` larger groups."""
+    counted = counted & ~np.isnan(sum(coordinates))
+    squares = sum((values - within.mean(values, counted)) ** 2 for values in coordinates)
+    freedom = over.total(counted * (1 - 1 / within.total(counted).clip(1)))
+    total = over.total(np.where(counted, squares, 0))
+    return np.sqrt((total + prior.pitches * prior.league**2) / (freedom + prior.pitches))
+
+
+def lookup(values: pd.Series, table: Mapping[Any, Any], default: Any) -> np.ndarray:
+    codes, levels = pd.factorize(values, use_na_sentinel=False)
+    return np.array([*(table.get(level, default) for level in levels), default])[codes]
+
+
+def or_else(values: np.ndarray, fallback: np.ndarray | float) -> np.ndarray:
+    return np.where(np.isnan(values), fallback, values)

@@ -1,0 +1,47 @@
+"""Pitches from users' files, checked against physics so that wrong units are refused and never graded."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from stockyard_assets.pitches import physics
+from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches, read_savant_rows
+from stockyard_assets.sources.sheets import read_sheet
+from stockyard_assets.store.errors import StockyardError
+
+ROWS_SAMPLED = 2000
+MAX_HEIGHT_ERROR_FT = 1.25
+
+
+def load_season(stored: pd.DataFrame, files: Sequence[Path], season: int) -> pd.DataFrame:
+    """The stored season with the files' pitches merged in, later files winning."""
+    loaded = (read_pitches(read_sheet(path, TYPES), path.name, NEEDED_TO_STORE) for path in files)
+    return merge_pitches([stored, *(rows[rows["season"] == season] for rows in loaded)])
+
+
+def read_pitches(sheet: pa.Table, label: str, needed: Collection[str]) -> pd.DataFrame:
+    rows = read_savant_rows(sheet, label, needed)
+    if problem := _contradiction(rows.iloc[:: len(rows) // ROWS_SAMPLED + 1]):
+        raise StockyardError(f"{label}: {problem}. Convert it, or export the file again.")
+    return rows
+
+
+def _contradiction(rows: pd.DataFrame) -> str | None:
+    """Metres fit inside the plausible range of feet, but not the flight that the other columns describe."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        release = physics.seconds_to(physics.RUBBER_Y - 6.5, rows["vy0"], rows["ay"])
+        plate = physics.seconds_to(physics.PLATE_FRONT_Y, rows["vy0"], rows["ay"])
+        speed = rows["release_speed"] * physics.FEET_PER_SECOND_PER_MPH / -rows["vy0"]
+        half_square = (plate - release) ** 2 / 2
+        movement = np.hypot(rows["pfx_x"], rows["pfx_z"]) / np.hypot(rows["ax"], rows["az"] + physics.GRAVITY)
+        descent = rows["plate_z"] - rows["release_pos_z"] - physics.travel(rows["vz0"], rows["az"], release, plate)
+    if abs(speed.median() - 1) > 0.2:
+        return "column release_speed does not match vy0, so it is not in mph"
+    if abs(np.log((movement / half_square).median())) > np.log(2):
+        return "columns pfx_x and pfx_z do not match ax and az, so they are not in feet"
+    if abs(descent.median()) > MAX_HEIGHT_ERROR_FT:
+        return "column plate_z or release_pos_z does not match the flight, so it is not in feet"
+    return None

@@ -1,0 +1,178 @@
+"""Run expectancy, the price of each outcome, and what contact usually yields.
+
+Every run value follows Statcast: negative is good for the pitcher.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.pitches.features import is_regular
+from stockyard_assets.pitches.groups import lookup
+from stockyard_assets.pitches.innings import INNING_OVER, Flow
+from stockyard_assets.pitches.outcomes import (
+    BALL,
+    CALLED_STRIKE,
+    FIELD_OUT,
+    FOUL,
+    STRIKEOUTS,
+    SWINGING_STRIKE,
+    WALKS,
+    count_index,
+    outcomes_of,
+)
+from stockyard_assets.store.files import read_json
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.vocabulary import IN_PLAY, OUTCOMES
+
+COUNTS = 12
+# A plate appearance ends in one of the five outcomes in play, or one of these, which borrow two spare positions.
+FREE_PASS, STRIKEOUT = BALL, SWINGING_STRIKE
+ENDINGS = dict.fromkeys((*WALKS, "hit_by_pitch"), FREE_PASS) | dict.fromkeys(STRIKEOUTS, STRIKEOUT)
+# A home team that leads stops batting, which cuts later innings short.
+LAST_FULL_INNING = 8
+PRIOR_PLAYS = 3
+EXIT_SPEEDS_MPH, LAUNCH_ANGLES_DEG = np.arange(40, 121, 2), np.arange(-60, 81, 2)
+RUN_VALUE_COLUMNS = [
+    *("game_pk", "at_bat_number", "game_type", "inning", "inning_topbot", "outs_when_up", "balls", "strikes"),
+    *("on_1b", "on_2b", "on_3b", "bat_score", "fld_score", "post_bat_score"),
+    *("description", "events", "launch_speed", "launch_angle"),
+]
+
+
+@dataclass(frozen=True)
+class RunValues:
+    expectancy: np.ndarray
+    """Runs to come, by base-out state (and a last row for a finished inning) and count."""
+    endings: np.ndarray
+    """Runs on the play plus runs to come, by base-out state and ending."""
+    leverage: np.ndarray
+    """How far a plate appearance moves run expectancy, by base-out state; 1 on average."""
+    by_count: np.ndarray
+    """Run value by count and outcome."""
+    neutral: np.ndarray
+    """Run value by outcome, averaged over the counts in which it happens."""
+    count_mix: np.ndarray
+    contact: np.ndarray
+    """Shares of the outcomes in play, by exit speed and launch angle."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "RunValues":
+        return cls(**{field.name: np.array(saved[field.name]) for field in fields(cls)})
+
+
+def load_run_values(store: Store) -> RunValues:
+    return RunValues.from_json(read_json(store.run_values_file))
+
+
+def fit_run_values(seasons: Iterable[pd.DataFrame]) -> RunValues:
+    """Price each ending in each base-out state, then weight the endings by how often each count leads to them.
+
+    That smooths across counts: 288 raw cells would be too thin to keep a ball worse than a strike.
+    """
+    rows = pd.concat([_plays(raw[is_regular(raw)]) for raw in seasons], ignore_index=True)
+    first = rows[rows["starts_appearance"] & rows["full_inning"]]
+    to_come = np.append(_mean_by(first["state"], first["runs_to_come"], INNING_OVER), 0.0)
+    plays = rows[rows["ends_appearance"] & rows["full_inning"] & (rows["ending"] >= 0)]
+    gain = plays["runs"] + to_come[plays["next_state"]] - to_come[plays["state"]]
+    weights = _mean_by(plays["ending"], gain, len(OUTCOMES))
+    shape = (INNING_OVER, len(OUTCOMES))
+    gains = (_tally(shape, plays["state"], plays["ending"], weights=gain) + PRIOR_PLAYS * weights) / (
+        _tally(shape, plays["state"], plays["ending"]) + PRIOR_PLAYS
+    )
+    endings = to_come[:INNING_OVER, None] + gains
+    swing = _mean_by(plays["state"], gain.abs() / gain.abs().mean(), INNING_OVER)
+
+    ended = rows[rows["ending"] >= 0]
+    leads_to = _tally((COUNTS, len(OUTCOMES)), ended["count"], ended["ending"])
+    leads_to /= leads_to.sum(axis=1, keepdims=True)
+    pitched = rows[rows["outcome"] >= 0]
+    happened = _tally((COUNTS, len(OUTCOMES)), pitched["count"], pitched["outcome"])
+    balls = pitched[pitched["outcome"] == BALL]
+    by_count = _price_outcomes(leads_to @ weights, weights, _mean_by(balls["count"], balls["hit_batter"], COUNTS))
+    return RunValues(
+        expectancy=np.vstack([endings @ leads_to.T, np.zeros(COUNTS)]),
+        endings=endings,
+        leverage=np.where(swing > 0, swing, 1.0),
+        by_count=by_count,
+        neutral=(happened * by_count).sum(axis=0) / happened.sum(axis=0).clip(1),
+        count_mix=happened.sum(axis=1) / happened.sum(),
+        contact=_fit_contact(rows[(rows["outcome"] >= FIELD_OUT) & (rows["contact_cell"] >= 0)]),
+    )
+
+
+def next_count(count: np.ndarray, outcome: np.ndarray) -> np.ndarray:
+    """The count after a pitch that does not end the plate appearance."""
+    return np.where(outcome == BALL, np.where(count < 9, count + 3, count), count + (count % 3 < 2))
+
+
+def endings_of(raw: pd.DataFrame, outcome: np.ndarray) -> np.ndarray:
+    """How each row ended its plate appearance, or -1."""
+    return np.where(outcome >= FIELD_OUT, outcome, lookup(raw["events"], ENDINGS, -1))
+
+
+def contact_cells(raw: pd.DataFrame) -> np.ndarray:
+    """Position in the flattened contact grid, or -1 where the ball was not tracked."""
+    speed, angle = (
+        np.rint((raw[name].to_numpy(float) - grid[0]) / (grid[1] - grid[0])).clip(0, len(grid) - 1)
+        for name, grid in (("launch_speed", EXIT_SPEEDS_MPH), ("launch_angle", LAUNCH_ANGLES_DEG))
+    )
+    return np.nan_to_num(speed * len(LAUNCH_ANGLES_DEG) + angle, nan=-1).astype(int)
+
+
+def _plays(raw: pd.DataFrame) -> pd.DataFrame:
+    flow, outcome = Flow.of(raw), outcomes_of(raw)
+    scored = np.cumsum(flow.runs)
+    by_end_of_half = scored[flow.next_state == INNING_OVER][flow.half_inning]
+    return pd.DataFrame(
+        {
+            "state": flow.state,
+            "next_state": flow.next_state,
+            "count": count_index(raw),
+            "outcome": outcome,
+            "ending": endings_of(raw, outcome)[flow.ends_appearance][flow.appearance],
+            "runs": flow.runs,
+            "runs_to_come": by_end_of_half - scored + flow.runs,
+            "starts_appearance": np.roll(flow.ends_appearance, 1),
+            "ends_appearance": flow.ends_appearance,
+            "full_inning": (raw["inning"].to_numpy() <= LAST_FULL_INNING) & flow.next_is_known,
+            "hit_batter": (raw["description"] == "hit_by_pitch").to_numpy(),
+            "contact_cell": contact_cells(raw),
+        }
+    )
+
+
+def _price_outcomes(count_values: np.ndarray, weights: np.ndarray, hit_batter_share: np.ndarray) -> np.ndarray:
+    count = np.arange(COUNTS)
+    after = np.tile(weights, (COUNTS, 1))
+    after_ball = np.where(count >= 9, weights[FREE_PASS], count_values[next_count(count, np.array(BALL))])
+    after[:, BALL] = after_ball + hit_batter_share * (weights[FREE_PASS] - after_ball)
+    after[:, FOUL] = count_values[next_count(count, np.array(FOUL))]
+    after[:, CALLED_STRIKE] = after[:, SWINGING_STRIKE] = np.where(count % 3 == 2, weights[STRIKEOUT], after[:, FOUL])
+    return after - count_values[:, None]
+
+
+def _fit_contact(contact: pd.DataFrame) -> np.ndarray:
+    from scipy.ndimage import gaussian_filter
+
+    grid = (len(EXIT_SPEEDS_MPH), len(LAUNCH_ANGLES_DEG))
+    tally = _tally((grid[0] * grid[1], len(OUTCOMES)), contact["contact_cell"], contact["outcome"])[:, IN_PLAY]
+    tally = tally.reshape(*grid, -1)
+    # A narrow kernel where balls are plenty, and a faint wide one to speak for the empty corners.
+    smooth = gaussian_filter(tally, (0.7, 0.7, 0)) + 0.01 * gaussian_filter(tally, (4, 4, 0))
+    smooth[..., 0] += 1e-6
+    return (smooth / smooth.sum(axis=2, keepdims=True)).reshape(-1, smooth.shape[2]).round(4)
+
+
+def _tally(shape: tuple[int, int], row: pd.Series, column: pd.Series, weights: pd.Series | None = None) -> np.ndarray:
+    return np.bincount(row * shape[1] + column, weights, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+
+
+def _mean_by(index: pd.Series, values: pd.Series, size: int) -> np.ndarray:
+    return np.bincount(index, values, minlength=size) / np.bincount(index, minlength=size).clip(1)

@@ -1,0 +1,1 @@
+"""Season lines, next-season WAR and the run-prevention forecast."""

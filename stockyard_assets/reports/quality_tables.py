@@ -1,0 +1,32 @@
+"""The model's measures, laid out for reading."""
+
+import pandas as pd
+
+from stockyard_assets.evaluation.verdicts import METRIC_LABELS
+from stockyard_assets.store.vocabulary import GRADE_LABELS
+
+HEADLINES = METRIC_LABELS | {
+    "r_next_season": "r with next season",
+    "r_year_to_year": "r year to year",
+    "stabilisation_pitches": "pitches to stabilise",
+    "pitch_r2": "R² by pitch (never a gate)",
+}
+
+
+def with_interval(row: dict[str, float]) -> str:
+    if row["value"] >= 10 or float(row["value"]).is_integer():
+        return f"{row['value']:.0f}"
+    return f"{row['value']:.3f}" + ("" if pd.isna(row["low"]) else f" ({row['low']:.3f} to {row['high']:.3f})")
+
+
+def headline_rows(measures: pd.DataFrame) -> list[dict[str, str]]:
+    """One row a season and measure, one column a grade."""
+    measured = measures.dropna(subset="value").to_dict("records")
+    cells = {(row["season"], row["metric"], row["grade"]): with_interval(row) for row in measured}
+    return [
+        {"season": str(season), "measure": label}
+        | {name: cells.get((season, metric, grade), "") for grade, name in GRADE_LABELS.items()}
+        for season in sorted(set(measures["season"]))
+        for metric, label in HEADLINES.items()
+        if any((season, metric, grade) in cells for grade in GRADE_LABELS)
+    ]

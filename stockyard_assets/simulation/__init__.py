@@ -1,0 +1,1 @@
+"""A simulated league with planted skill, written in the real sources' formats."""

@@ -1,0 +1,167 @@
+"""Bring one stored season up to date with Savant. The schedule says which games must be there."""
+
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from pathlib import Path
+
+import pandas as pd
+
+from stockyard_assets.sources.download_log import read_fetch_log, write_fetch_log
+from stockyard_assets.sources.http import ServiceError, UnreachableError, open_client
+from stockyard_assets.sources.savant_client import fetch_day
+from stockyard_assets.sources.savant_rows import merge_pitches
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.findings import Finding
+from stockyard_assets.store.folder import Store, to_arrow, write_parquet
+from stockyard_assets.store.settings import savant_url
+from stockyard_assets.store.tables.lines import SCHEDULE
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.vocabulary import SPRING
+
+REQUESTS_AT_ONCE = 4
+PASSES = 4
+# Savant revises pitch types and posts arm angles for about this long.
+TRAILING_WINDOW = timedelta(days=10)
+# A revision removes a few pitches. A game that lost more than this came in a broken reply.
+KEPT_AT_LEAST = 0.95
+# Asked for only when the Stats API cannot say when the season runs.
+WIDEST_SEASON = ("02-15", "11-15")
+FAILURES_BEFORE_GIVING_UP = 12
+GAMES_LISTED = 5
+OFFLINE_HINT = "Load files with `stockyard run --from PATH`, or try `stockyard demo`."
+
+
+@dataclass
+class SeasonDownload:
+    """Each reply is saved as it arrives, so that an interrupted download resumes where it stopped."""
+
+    store: Store
+    season: int
+    today: date
+    progress: Callable[[str], None]
+    failures: dict[date, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.replies = self.store.root / "downloads" / str(self.season)
+        self.fetched_on = read_fetch_log(self.store, self.season)
+        schedule = self.store.read(SCHEDULE, self.season).set_index("game_pk")
+        self.schedule = schedule[schedule["finished_on"] < pd.Timestamp(self.today)]
+        self.has_schedule = self.store.has(SCHEDULE, self.season)
+
+    def update(self) -> pd.DataFrame:
+        """The season with every reply merged in. Call `finish` once it is stored."""
+        pitches = self.store.read(RAW_PITCHES, self.season)
+        saved = [date.fromisoformat(path.stem) for path in sorted(self.replies.glob("*.parquet"))]
+        pitches, doubtful = self._merge(pitches, saved)
+        days = self._due(pitches, doubtful)
+        for _ in range(PASSES):
+            if not days:
+                break
+            pitches, doubtful = self._merge(pitches, self._fetch(days))
+            days = sorted(doubtful | (set(days) & (self._days_lacking(pitches) | set(self.failures))))
+        if self.failures and pitches.empty:
+            raise StockyardError(f"Savant sent no pitches: {min(self.failures.values())}. {OFFLINE_HINT}")
+        return pitches
+
+    def finish(self) -> None:
+        write_fetch_log(self.store, self.season, self.fetched_on)
+        shutil.rmtree(self.replies, ignore_errors=True)
+
+    def finding(self, pitches: pd.DataFrame) -> Finding:
+        missing = self._missing_games(pitches)
+        problems = [
+            f"{day} was not received ({reason})" for day, reason in sorted(self.failures.items())[:GAMES_LISTED]
+        ]
+        if len(missing):
+            listed = ", ".join(f"{pk} on {day:%Y-%m-%d}" for pk, day in missing["game_date"][:GAMES_LISTED].items())
+            problems.append(
+                f"{len(missing)} finished games are missing or cut short, and will be asked for again: {listed}"
+            )
+        if not self.has_schedule and len(pitches):
+            problems.append("there is no schedule to compare with")
+        return Finding.of(problems, f"all {len(self.schedule):,} finished games were asked for, and none is missing")
+
+    def _missing_games(self, pitches: pd.DataFrame) -> pd.DataFrame:
+        """Finished games that are absent or cut short. Savant does not carry every spring game."""
+        lacking = self.schedule[~self.schedule.index.isin(self._whole_games(pitches))]
+        return lacking[lacking["game_type"] != SPRING]
+
+    def _due(self, pitches: pd.DataFrame, doubtful: set[date]) -> list[date]:
+        if self.has_schedule:
+            last_play = self.schedule.groupby("game_date")["finished_on"].max()
+            finished = {day.date(): last.date() for day, last in last_play.items()}
+            lacking = self._days_lacking(pitches)
+        else:
+            calendar = pd.date_range(*(f"{self.season}-{day}" for day in WIDEST_SEASON)).date
+            finished = {day: day for day in calendar if day < self.today}
+            lacking = set(finished) - set(pitches["game_date"].drop_duplicates().dt.date)
+
+        def is_due(day: date) -> bool:
+            settled_on = finished[day] + TRAILING_WINDOW
+            if day not in self.fetched_on:
+                return day in lacking or self.today < settled_on
+            return self.fetched_on[day] < settled_on
+
+        missing = set(self._missing_games(pitches)["game_date"].dt.date)
+        return sorted(missing | doubtful | set(filter(is_due, finished)))
+
+    def _days_lacking(self, pitches: pd.DataFrame) -> set[date]:
+        return set(self.schedule.loc[~self.schedule.index.isin(self._whole_games(pitches)), "game_date"].dt.date)
+
+    def _whole_games(self, pitches: pd.DataFrame) -> pd.Index:
+        """Games that run from their first batter to a finished plate appearance in their last inning."""
+        first, last = (
+            pitches.loc[~pitches["game_pk"].duplicated(keep=end)].set_index("game_pk") for end in ("first", "last")
+        )
+        innings = self.schedule["innings"].where(self.schedule["game_type"] != SPRING, 1).reindex(last.index).fillna(1)
+        whole = (first["at_bat_number"] == 1) & (last["inning"] >= innings)
+        return last.index[whole & (last["events"].notna() | (innings == 1))]
+
+    def _reply(self, day: date) -> Path:
+        return self.replies / f"{day}.parquet"
+
+    def _fetch(self, days: list[date]) -> list[date]:
+        def save(day: date) -> str | None:
+            try:
+                write_parquet(self._reply(day), to_arrow(RAW_PITCHES, fetch_day(client, day)))
+            except UnreachableError as error:
+                raise StockyardError(f"{error}. {OFFLINE_HINT}") from error
+            except ServiceError as error:
+                return str(error)
+            return None
+
+        arrived: list[date] = []
+        in_a_row = 0
+        with open_client(savant_url()) as client:
+            pool = ThreadPoolExecutor(REQUESTS_AT_ONCE)
+            try:
+                for done, (day, failure) in enumerate(zip(days, pool.map(save, days), strict=True), 1):
+                    self.progress(f"Savant {day}: {failure or 'received'} ({done} of {len(days)})")
+                    in_a_row = in_a_row + 1 if failure else 0
+                    if in_a_row == FAILURES_BEFORE_GIVING_UP:
+                        raise StockyardError(f"Savant keeps failing: {failure}. The next run resumes from here.")
+                    if failure:
+                        self.failures[day] = failure
+                    else:
+                        self.failures.pop(day, None)
+                        arrived.append(day)
+            finally:
+                pool.shutdown(cancel_futures=True)
+        return arrived
+
+    def _merge(self, stored: pd.DataFrame, days: list[date]) -> tuple[pd.DataFrame, set[date]]:
+        """Replace whole games, unless the reply shrank them. Also returns the days whose replies are in doubt."""
+        if not days:
+            return stored, set()
+        fresh = merge_pitches([pd.read_parquet(self._reply(day)).astype({"game_date": "M8[ms]"}) for day in days])
+        before = stored["game_pk"].value_counts()
+        after = fresh["game_pk"].value_counts().reindex(before.index, fill_value=0)
+        revised = (after >= KEPT_AT_LEAST * before) & before.index.isin(self._whole_games(fresh))
+        kept = before.index[~revised & (after < before)]
+        unchanged = stored[stored["game_pk"].isin(kept)]
+        doubtful = set(unchanged["game_date"].drop_duplicates().dt.date) & set(days)
+        self.fetched_on |= dict.fromkeys(set(days) - doubtful, self.today)
+        return merge_pitches([unchanged, fresh[~fresh["game_pk"].isin(kept)]]), doubtful

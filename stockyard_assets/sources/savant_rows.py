@@ -1,0 +1,62 @@
+"""Savant's rows, from a file, a reply or a DataFrame, in the shape of `raw_pitches`."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from stockyard_assets.sources.cells import typed
+from stockyard_assets.sources.names import without_batter_names
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.findings import implausible
+from stockyard_assets.store.tables.pitches import PITCH_KEY, RAW_PITCHES
+
+TYPES = {column.name: column.type for column in RAW_PITCHES.columns if column.name != "season"}
+# Older downloads lack some of these, and a merge keeps what an earlier file had.
+NOT_IN_EVERY_FILE = ["player_name", "spin_axis", "arm_angle", "fielder_2"]
+NEEDED_TO_STORE = [name for name in TYPES if name not in NOT_IN_EVERY_FILE]
+CHOICES = {"p_throws": ("L", "R"), "stand": ("L", "R"), "inning_topbot": ("Top", "Bot")}
+CASES = {
+    "upper": ("pitch_type", "p_throws", "stand", "game_type"),
+    "lower": ("description", "events", "bb_type"),
+    "title": ("inning_topbot",),
+}
+KEY = list(PITCH_KEY)
+
+
+def read_savant_rows(sheet: pa.Table, label: str, needed: Collection[str]) -> pd.DataFrame:
+    """Typed and checked rows with every column of `raw_pitches`, in the file's order."""
+    if missing := [name for name in needed if name not in sheet.column_names]:
+        raise StockyardError(f"{label} has no column {', '.join(missing)}. Export it from Savant with every column.")
+    rows = typed(sheet, TYPES, label)
+    for case, names in CASES.items():
+        for name in names:
+            if any(value != getattr(value, case)() for value in rows[name].dropna().unique()):
+                rows[name] = getattr(rows[name].str, case)()
+    for name, choices in CHOICES.items():
+        if strays := set(rows[name].dropna().unique()) - set(choices):
+            raise StockyardError(f"{label}: column {name} has {min(strays)!r}. It must be {' or '.join(choices)}.")
+    rows["season"] = rows["game_date"].dt.year
+    for column in RAW_PITCHES.columns:
+        values = rows[column.name]
+        if column.name in needed and not column.max_null_share and (gaps := int(values.isna().sum())):
+            raise StockyardError(f"{label}: column {column.name} is empty in {gaps:,} rows. Fill or remove them.")
+        if column.bounds and (problem := implausible(column, values.dropna())):
+            raise StockyardError(f"{label}: {problem}. Savant's unit is: {column.doc}. Convert it, or export again.")
+    rows["player_name"] = without_batter_names(rows)
+    return rows[RAW_PITCHES.names]
+
+
+def merge_pitches(older_first: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One row a pitch, in the order thrown. The later row wins, but keeps what only an earlier one had."""
+    rows = pd.concat([part for part in older_first if len(part)] or older_first[:1], ignore_index=True)
+    game, at_bat, pitch = (rows[name].to_numpy(np.int64) for name in KEY)
+    position = (game * 1000 + at_bat) * 1000 + pitch
+    order = np.argsort(position, kind="stable")
+    is_last = np.diff(position[order], append=-1) != 0
+    merged = rows.take(order[is_last]).reset_index(drop=True)
+    if not is_last.all():
+        kept = rows[NOT_IN_EVERY_FILE].groupby(position).last()
+        merged[NOT_IN_EVERY_FILE] = kept.reset_index(drop=True)
+    return merged

@@ -1,0 +1,1 @@
+"""The data folder: declared tables, atomic writes and the DuckDB catalogue."""

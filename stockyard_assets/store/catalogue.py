@@ -1,0 +1,46 @@
+"""`stockyard.duckdb`: views over the Parquet files, built aside and swapped in so that no reader blocks it."""
+
+import glob
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from stockyard_assets.store.files import digest, read_json, swapped_in, write_json
+from stockyard_assets.store.folder import ANY_SEASON, Store
+from stockyard_assets.store.schema import SQL_TYPES, Table
+from stockyard_assets.store.tables.registry import TABLES
+
+Connect = Callable[[Path], AbstractContextManager[Any]]
+
+
+def catalogue_path(store: Store) -> Path:
+    return store.root / "stockyard.duckdb"
+
+
+def refresh_catalogue(store: Store, connect: Connect) -> None:
+    """Views hold paths and globs, so they change only when a table first appears or the folder moves."""
+    statements = [statement for table in TABLES for statement in _view(store, table)]
+    stamp = store.root / "ledger" / "catalogue.json"
+    if catalogue_path(store).exists() and stamp.exists() and read_json(stamp) == digest(statements):
+        return
+    with swapped_in(catalogue_path(store)) as partial:
+        Path(f"{partial}.wal").unlink(missing_ok=True)
+        with connect(partial) as database:
+            database.execute(";".join(["begin", *statements, "commit"]))
+    write_json(stamp, digest(statements))
+
+
+def _view(store: Store, table: Table) -> list[str]:
+    if store.has(table):
+        files = _literal(f"{glob.escape(str(store.root))}/{table.relative_path(ANY_SEASON)}")
+        query = f"from read_parquet({files}, hive_partitioning = false)"
+    else:
+        columns = ", ".join(f'null::{SQL_TYPES[column.type]} as "{column.name}"' for column in table.columns)
+        query = f"select {columns} where false"
+    comment = ("SIMULATED. " if store.simulated else "") + table.grain
+    return [f"create view {table.name} as {query}", f"comment on view {table.name} is {_literal(comment)}"]
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

@@ -1,0 +1,139 @@
+"""The data folder. Parquet is the record; everything else in it can be rebuilt."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.files import read_json, swapped_in, write_json
+from stockyard_assets.store.schema import FLOAT32, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+CHAMPION_KEY = b"stockyard.champion"
+ANY_SEASON = "[0-9]" * 4
+
+
+@dataclass(frozen=True)
+class Store:
+    root: Path
+
+    def __post_init__(self) -> None:
+        if self.root.is_file():
+            raise StockyardError(f"{self.root} is a file. --data-dir must name a folder.")
+        if self.marker.exists() and (found := read_json(self.marker)["format_version"]) > FORMAT_VERSION:
+            raise StockyardError(
+                f"{self.root} has format version {found}, and this Stockyard reads up to {FORMAT_VERSION}. "
+                "Upgrade Stockyard to open it."
+            )
+
+    @classmethod
+    def for_reading(cls, data_dir: Path) -> Store:
+        """The folder's real data or, until it has any, its demo."""
+        real, demo = cls(data_dir.resolve()), cls.demo_of(data_dir)
+        return demo if demo.marker.exists() and not (real.root / "tables").exists() else real
+
+    @classmethod
+    def demo_of(cls, data_dir: Path) -> Store:
+        return cls(data_dir.resolve() / "demo")
+
+    @property
+    def marker(self) -> Path:
+        return self.root / "stockyard.json"
+
+    @property
+    def champion_pointer(self) -> Path:
+        return self.root / "models" / "champion.json"
+
+    @property
+    def run_values_file(self) -> Path:
+        return self.root / "constants" / "run_values.json"
+
+    def recalibration_file(self, season: int) -> Path:
+        return self.root / "constants" / f"recalibration_{season}.json"
+
+    @property
+    def simulated(self) -> bool:
+        return self.marker.exists() and read_json(self.marker)["simulated"]
+
+    def create(self, simulated: bool = False) -> None:
+        if not self.marker.exists():
+            write_json(self.marker, {"format_version": FORMAT_VERSION, "simulated": simulated})
+
+    def champion_history(self) -> list[str]:
+        """Bundle ids, oldest first. The last is the champion."""
+        return read_json(self.champion_pointer)["history"] if self.champion_pointer.exists() else []
+
+    def champion_id(self) -> str | None:
+        return next(reversed(self.champion_history()), None)
+
+    def path(self, table: Table, season: int | None = None) -> Path:
+        return self.root / table.relative_path(season)
+
+    def paths(self, table: Table) -> list[Path]:
+        return sorted(self.root.glob(table.relative_path(ANY_SEASON)))
+
+    def seasons(self, table: Table) -> list[int]:
+        return [int(path.stem[-4:]) for path in self.paths(table)]
+
+    def has(self, table: Table, season: int | None = None) -> bool:
+        return bool(self.paths(table)) if season is None else self.path(table, season).exists()
+
+    def read(
+        self,
+        table: Table,
+        seasons: int | Sequence[int] | None = None,
+        columns: Sequence[str] | None = None,
+        where: list[Any] | None = None,
+    ) -> pd.DataFrame:
+        """Rows of the given seasons (all by default); a season that is not stored has none."""
+        if seasons is None:
+            paths = self.paths(table)
+        else:
+            wanted = [seasons] if isinstance(seasons, int) else seasons
+            paths = [self.path(table, season) for season in wanted if self.has(table, season)]
+        parts = [self._read_file(table, path, columns, where) for path in paths]
+        if not parts:
+            parts = [table.schema.empty_table().select(columns or table.names)]
+        return pa.concat_tables(parts).to_pandas(date_as_object=False)
+
+    def _read_file(self, table: Table, path: Path, columns: Sequence[str] | None, where: list[Any] | None) -> pa.Table:
+        rows = pq.read_table(path, columns=columns and list(columns), filters=where, partitioning=None)
+        if table.from_champion and champion_of(rows.schema) != self.champion_id():
+            raise StockyardError(
+                f"{path.relative_to(self.root)} was built by model {champion_of(rows.schema)}, but the champion is "
+                f"{self.champion_id()}. A run is in progress or was interrupted; `stockyard run` repairs it."
+            )
+        return rows
+
+    def write(self, table: Table, rows: pd.DataFrame, season: int | None = None) -> None:
+        arrow = to_arrow(table, rows)
+        if table.from_champion:
+            arrow = arrow.replace_schema_metadata({CHAMPION_KEY: self.champion_id() or ""})
+        write_parquet(self.path(table, season), arrow)
+
+
+def champion_of(schema: pa.Schema) -> str | None:
+    return (schema.metadata or {}).get(CHAMPION_KEY, b"").decode() or None
+
+
+def to_arrow(table: Table, rows: pd.DataFrame) -> pa.Table:
+    columns = {c.name: pa.array(rows[c.name], from_pandas=True).cast(c.type) for c in table.columns}
+    if table.open_ended:
+        columns = {name: columns[name] if name in columns else pa.array(rows[name]) for name in rows.columns}
+    return pa.table(columns)
+
+
+def write_parquet(path: Path, rows: pa.Table) -> None:
+    # Computed floats hardly repeat, so trying a dictionary on them only costs time.
+    repeating = [field.name for field in rows.schema if field.type != FLOAT32]
+    with swapped_in(path) as partial:
+        pq.write_table(rows, partial, use_dictionary=repeating, write_statistics=False, row_group_size=2**18)

@@ -1,0 +1,50 @@
+"""What each asset last built, and from what. It lets an unchanged season do no work and still report."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from stockyard_assets.store.files import read_json, signature, write_json
+from stockyard_assets.store.findings import Finding
+from stockyard_assets.store.folder import Store
+
+
+@dataclass(frozen=True)
+class Entry:
+    fingerprint: str | None = None
+    outputs: dict[str, str | None] = field(default_factory=dict)
+    """The signature of each file written, by its path within the folder."""
+    findings: dict[str, Finding] = field(default_factory=dict)
+    notes: dict[str, Any] = field(default_factory=dict)
+
+    def outputs_now(self, store: Store) -> dict[str, str | None]:
+        return {path: signature(store.root / path) for path in self.outputs}
+
+    def is_current(self, store: Store, fingerprint: str) -> bool:
+        return self.fingerprint == fingerprint and self.outputs == self.outputs_now(store)
+
+
+def entry_path(store: Store, asset: str, season: int | None) -> Path:
+    return store.root / "ledger" / asset / f"{season or 'all'}.json"
+
+
+def read_entry(store: Store, asset: str, season: int | None) -> Entry:
+    return _load(entry_path(store, asset, season))
+
+
+def write_entry(store: Store, asset: str, season: int | None, entry: Entry) -> None:
+    write_json(entry_path(store, asset, season), asdict(entry))
+
+
+def outputs_of(store: Store, asset: str, season: int | None) -> dict[str, str | None]:
+    """The present signatures of an asset's files: one season's if it has seasons and one is named, else all."""
+    names = [f"{season}.json", "all.json"] if season else ["[0-9a]*.json"]
+    paths = (path for name in names for path in (store.root / "ledger" / asset).glob(name))
+    return {file: now for path in paths for file, now in _load(path).outputs_now(store).items()}
+
+
+def _load(path: Path) -> Entry:
+    if not path.exists():
+        return Entry()
+    saved = read_json(path)
+    return Entry(**saved | {"findings": {name: Finding(**found) for name, found in saved["findings"].items()}})

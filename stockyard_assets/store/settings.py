@@ -1,0 +1,60 @@
+"""Choices saved in the data folder, so that the CLI, the UI and the schedule all obey them."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict, dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from stockyard_assets.store.files import read_json, write_json
+from stockyard_assets.store.folder import Store
+
+FIRST_SEASON = 2015
+TIME_ZONE = "America/New_York"
+
+
+@dataclass(frozen=True)
+class Settings:
+    sources: list[str] = field(default_factory=list)
+    """Files and folders to load. With none, pitches and lines are downloaded."""
+    train_seasons: list[int] = field(default_factory=list)
+    """With none, the complete seasons."""
+    points_per_sd: float = 10.0
+
+    @classmethod
+    def load(cls, store: Store) -> Settings:
+        path = store.root / "settings.json"
+        return cls(**read_json(path)) if path.exists() else cls()
+
+    def save(self, store: Store) -> None:
+        write_json(store.root / "settings.json", asdict(self))
+
+    def source_paths(self, store: Store) -> list[Path]:
+        """A relative source lies inside the data folder, and moves with it."""
+        return [store.root / source for source in self.sources]
+
+
+def savant_url() -> str:
+    return os.environ.get("STOCKYARD_SAVANT_URL", "https://baseballsavant.mlb.com")
+
+
+def stats_api_url() -> str:
+    return os.environ.get("STOCKYARD_STATS_API_URL", "https://statsapi.mlb.com/api/v1")
+
+
+def is_over(season: int, today: date) -> bool:
+    """No regular season has run past the first week of October."""
+    return today >= date(season, 10, 10)
+
+
+def is_closed(season: int) -> bool:
+    """By December the postseason is over and its revisions are in."""
+    return today() >= date(season, 12, 1)
+
+
+def today() -> date:
+    """Baseball's date, which is US Eastern. STOCKYARD_TODAY replays an earlier morning."""
+    replayed = os.environ.get("STOCKYARD_TODAY")
+    return date.fromisoformat(replayed) if replayed else datetime.now(ZoneInfo(TIME_ZONE)).date()
