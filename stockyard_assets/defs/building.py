@@ -88,7 +88,7 @@ class Build:
         outputs = {str(path.relative_to(store.root)): signature(path) for path in written}
         entry = Entry(fingerprint, outputs, findings, {**self._describe(tables), **built.notes})
         write_entry(store, self.name, season, entry)
-        if tables or built.files or built.depends_on:
+        if tables or built.files or built.depends_on or built.notes:
             log.info("%s built in %.1f s", f"{self.name} {season or ''}".strip(), time.perf_counter() - started)
         return entry, True
 

@@ -1,8 +1,11 @@
 """Put a plan through the gate and, if it passes, make its bundle the champion."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import xgboost
 
@@ -10,7 +13,9 @@ from stockyard_assets.evaluation.collapse import judge_location_model
 from stockyard_assets.evaluation.gate import Ruling, rule_on_challenge, rule_on_floors, rule_on_refresh
 from stockyard_assets.evaluation.held_out import evaluate, grader_for
 from stockyard_assets.evaluation.verdicts import Verdict, save_verdict
-from stockyard_assets.grades.scale import measure_spread
+from stockyard_assets.grades.by_outcome import league_parts
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.scale import SPREAD_COLUMNS, measure_spread
 from stockyard_assets.models.bundle import CARD, Bundle, bundle_folder, crown, find_champion
 from stockyard_assets.models.plan import LOCATION_PARTS, Plan
 from stockyard_assets.models.training import read_regular_season
@@ -58,7 +63,6 @@ def assemble_bundle(store: Store, plan: Plan) -> Bundle:
         for file, content in model.files().items():
             write_bytes(folder / name / file, content)
     write_json(folder / "run_values.json", grader.run_values.to_json(), indent=None)
-    latest = plan.seasons[-SEASONS_FOR_THE_SCALE:]
     card = {
         "id": plan.id,
         "shipped": False,
@@ -66,10 +70,22 @@ def assemble_bundle(store: Store, plan: Plan) -> Bundle:
         "purpose": "Grades tracked MLB pitches for what the pitcher controls. It does not forecast health or workload.",
         "versions": {"stockyard": version("stockyard"), "xgboost": xgboost.__version__},
         "plan": plan.model_dump(),
-        "scale": measure_spread(grader.grade(read_regular_season(store, season, None, [])) for season in latest),
+        **_scale_and_league(store, grader, plan.seasons[-SEASONS_FOR_THE_SCALE:]),
         "held_out": "two folds of pitchers" if len(plan.seasons) == 1 else f"the {plan.seasons[-1]} season",
         "sub_models": {part.name: judge_location_model(store, plan, part) for part in LOCATION_PARTS},
         "evaluation": evaluate(store, plan).measures.to_dict("records"),
     }
     write_json(folder / CARD, card)
     return Bundle(folder)
+
+
+def _scale_and_league(store: Store, grader: Grader, seasons: Sequence[int]) -> dict[str, Any]:
+    """The spread of each grade, and the league means that stand in for a small season's."""
+    run_values, parts = [], []
+    for season in seasons:
+        pitches = read_regular_season(store, season, None, [])
+        grades = grader.grade(pitches)
+        run_values.append(grades[SPREAD_COLUMNS].copy())
+        parts.append(league_parts(pitches, grades, grader.run_values))
+    means = np.average(pd.DataFrame(parts), axis=0, weights=[len(rows) for rows in run_values])
+    return {"scale": measure_spread(pd.concat(run_values)), "league": dict(zip(parts[0], means.tolist(), strict=True))}

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.grades.recalibration import Recalibration, edge_terms, fit_recalibration, recalibrated
-from stockyard_assets.models.plan import LOCATION_PARTS
+from stockyard_assets.models.plan import LOCATION_PARTS, PITCHING, STUFF
 from stockyard_assets.models.stages import STAGES, probabilities
 from stockyard_assets.models.sub_model import SubModel
 from stockyard_assets.models.training import rows_of
@@ -29,10 +29,25 @@ class Grader:
 
     def margins(self, pitches: pd.DataFrame) -> dict[str, np.ndarray]:
         """By model, at each pitch's own count."""
+        return self.physical_margins(pitches) | {"command": command_margins(self.sub_models, pitches)}
+
+    def physical_margins(self, pitches: pd.DataFrame) -> dict[str, np.ndarray]:
+        """Of the two models that see the pitch's physics."""
+        stuff, pitching = self.sub_models[STUFF.name], self.sub_models[PITCHING.name]
+        learned = stuff.learned_margins(pitches)
         return {
-            "command": command_margins(self.sub_models, pitches),
-            "stuff": self.sub_models["stuff_model"].margins(pitches),
-            "pitching": self.sub_models["pitching_model"].margins(pitches),
+            "stuff": learned + stuff.margins_of_count(pitches),
+            "pitching": pitching.margins(pitches) + pitching.inherits * learned,
+        }
+
+    def explained(self, pitches: pd.DataFrame) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """Probabilities and run values of Stuff and Pitching before any recalibration: what surrogates imitate."""
+        margins = self.physical_margins(pitches)
+        stuff, pitching = self._over_counts(pitches, margins["stuff"]), probabilities(margins["pitching"])
+        prices = self.run_values.by_count[count_index(pitches)]
+        return {
+            "stuff": (stuff, stuff @ self.run_values.neutral),
+            "pitching": (pitching, np.einsum("ij,ij->i", pitching, prices)),
         }
 
     def grade(self, pitches: pd.DataFrame, recalibration: Recalibration | None = None) -> pd.DataFrame:
@@ -51,7 +66,7 @@ class Grader:
 
     def stuff(self, pitches: pd.DataFrame, recalibration: Recalibration | None = None) -> np.ndarray:
         """Count-neutral Stuff probabilities alone, which need no location."""
-        margins = self.sub_models["stuff_model"].margins(pitches)
+        margins = self.sub_models[STUFF.name].margins(pitches)
         return self._over_counts(
             pitches, recalibrated(margins, recalibration["stuff"], None) if recalibration else margins
         )
@@ -82,7 +97,7 @@ class Grader:
         return pd.DataFrame(columns, copy=False)
 
     def _over_counts(self, pitches: pd.DataFrame, stuff_margins: np.ndarray) -> np.ndarray:
-        table, group = self.sub_models["stuff_model"].count_margins, pitches["group"].to_numpy()
+        table, group = self.sub_models[STUFF.name].count_margins, pitches["group"].to_numpy()
         free = stuff_margins - table[group, count_index(pitches)]
         mix = self.run_values.count_mix.astype(np.float32)
         averaged = np.zeros((len(pitches), len(STAGES) + 1), np.float32, order="F")

@@ -1,6 +1,5 @@
 """The plus scale, the one place where the sign of a run value flips."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +11,7 @@ from stockyard_assets.store.vocabulary import GRADES, REGULAR_SEASON
 
 PITCHER_LEVEL, PITCH_TYPE_LEVEL = "pitcher_season", "pitcher_season_pitch_type"
 LEVELS = {PITCHER_LEVEL: ["season", "pitcher"], PITCH_TYPE_LEVEL: ["season", "pitcher", "pitch_type"]}
+SPREAD_COLUMNS = ["game_pk", *LEVELS[PITCH_TYPE_LEVEL], *RUN_VALUE_NAMES]
 MIN_UNIT_PITCHES = 100
 MIN_PITCHES_FOR_OWN_MEAN = 50_000
 
@@ -45,9 +45,8 @@ def outing_run_values(pitch_grades: pd.DataFrame) -> pd.DataFrame:
     return facts.join(outings[RUN_VALUE_NAMES].mean()).assign(pitches=outings.size()).reset_index()
 
 
-def measure_spread(seasons: Iterable[pd.DataFrame]) -> list[dict[str, Any]]:
+def measure_spread(pitches: pd.DataFrame) -> list[dict[str, Any]]:
     """A bundle's part of the scale, from the grades of its training pitches."""
-    pitches = pd.concat(season[["game_pk", *LEVELS[PITCH_TYPE_LEVEL], *RUN_VALUE_NAMES]] for season in seasons)
     records = []
     for level, keys in LEVELS.items():
         by_game = pitches.groupby([*keys, "game_pk"])[RUN_VALUE_NAMES]

@@ -3,21 +3,31 @@
 It is written on numpy because no light library trains on soft labels, masked outputs and fixed offsets.
 """
 
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from stockyard_assets.models.recipe import NetworkSettings
 from stockyard_assets.models.stages import CONTACT_STAGES, STAGES, sigmoid
 
 BATCH = 1024
 MIN_STEPS = 400
+# More seasons bring more pitchers, which is what helps, without making training longer.
+LONGEST_EPOCH = 850_000
 ROWS_AT_ONCE = 4096
 # Inputs are clipped so that a pitch far outside the training data cannot get a grade far outside it.
 MAX_Z = 5.0
 MOMENTUM, SMOOTHING = 0.9, 0.99
+HINT_CENTRES, HINT_WIDTHS = np.array([[93, 10, 45], [6, 10, 8]], np.float32)
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -26,10 +36,6 @@ class Network:
     spread: np.ndarray
     weights: list[np.ndarray]
     biases: list[np.ndarray]
-
-    def margins(self, inputs: np.ndarray) -> np.ndarray:
-        blocks = np.array_split(inputs, len(inputs) // ROWS_AT_ONCE + 1)
-        return np.concatenate([self.activations(self.standardise(block))[-1] for block in blocks])
 
     def standardise(self, inputs: np.ndarray) -> np.ndarray:
         return ((inputs - self.centre) / self.spread).clip(-MAX_Z, MAX_Z)
@@ -67,16 +73,57 @@ class Network:
         return cls(np.array(saved["centre"], np.float32), np.array(saved["spread"], np.float32), weights, biases)
 
 
-def fit_network(
-    inputs: np.ndarray,
-    yes: np.ndarray,
-    asked: np.ndarray,
-    offset: np.ndarray,
-    blur: np.ndarray,
-    settings: NetworkSettings,
-    seed: int,
-) -> Network:
-    """AdamW on the stages' log loss. `blur` is the noise added to each input, in standard deviations."""
+@dataclass(frozen=True)
+class Lessons:
+    """Training rows. Each column of the last three is a stage."""
+
+    inputs: np.ndarray
+    yes: np.ndarray
+    asked: np.ndarray
+    offset: np.ndarray
+
+
+def fit_networks(
+    lessons: Lessons, launch: np.ndarray, blur: np.ndarray, settings: NetworkSettings, seed: int
+) -> list[Network]:
+    """`blur` is the noise added to each input, in standard deviations. Members differ only in their seeds."""
+    if not settings.members:
+        return []
+    # Three more questions, asked only in training: was it hit hard, in the air, straight up?
+    # They tell more of contact than the hits that it happened to yield.
+    hints = sigmoid((launch[:, [0, 1, 1]] - HINT_CENTRES) / HINT_WIDTHS)
+    known = ~np.isnan(hints)
+    wider = Lessons(
+        lessons.inputs,
+        np.hstack([lessons.yes, np.nan_to_num(hints)]),
+        np.hstack([lessons.asked, known]),
+        np.hstack([lessons.offset, np.zeros_like(hints)]),
+    )
+    return in_parallel(lambda member: _fit_member(wider, blur, settings, seed + member), range(settings.members))
+
+
+def mean_margins(networks: list[Network], inputs: np.ndarray) -> np.ndarray:
+    def of_block(block: np.ndarray) -> np.ndarray:
+        standardised = networks[0].standardise(block)
+        return sum(network.activations(standardised)[-1] for network in networks)[:, : len(STAGES)] / len(networks)
+
+    return np.concatenate(in_parallel(of_block, np.array_split(inputs, len(inputs) // ROWS_AT_ONCE + 1)))
+
+
+def in_parallel(function: Callable[[Any], Result], items: Iterable[Any]) -> list[Result]:
+    """A thread an item and none inside BLAS: faster on small matrices, and the same on any number of cores."""
+    with _blas().limit(limits=1), ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(function, items))
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _fit_member(lessons: Lessons, blur: np.ndarray, settings: NetworkSettings, seed: int) -> Network:
+    """AdamW on the stages' log loss."""
+    inputs, yes, asked, offset = lessons.inputs, lessons.yes, lessons.asked, lessons.offset
     random = np.random.default_rng(seed)
     sizes = [inputs.shape[1], *settings.layers, yes.shape[1]]
     weights = [random.normal(0, a**-0.5, (a, b)).astype(np.float32) for a, b in pairwise(sizes)]
@@ -88,8 +135,9 @@ def fit_network(
     means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
 
     # Balls in play are few, but they hold most of the runs.
-    emphasis = np.where(np.isin(STAGES, CONTACT_STAGES), settings.contact_weight, 1).astype(np.float32) / BATCH
-    steps = max(MIN_STEPS, round(settings.epochs * len(inputs) / BATCH))
+    emphasis = np.full(yes.shape[1], settings.contact_weight / BATCH, np.float32)
+    emphasis[: len(STAGES)][~np.isin(STAGES, CONTACT_STAGES)] = 1 / BATCH
+    steps = max(MIN_STEPS, round(settings.epochs * min(len(inputs), LONGEST_EPOCH) / BATCH))
     order = np.concatenate([random.permutation(len(inputs)) for _ in range(steps * BATCH // len(inputs) + 1)])
     noise = random.standard_normal((64 * BATCH, inputs.shape[1]), np.float32) * blur.astype(np.float32)
     for step in range(1, steps + 1):

@@ -28,7 +28,8 @@ LOCATION_PARTS = tuple(
     for group, name in enumerate(PITCH_GROUPS)
     for stand in "RL"
 )
-PARTS = (*LOCATION_PARTS, Part("stuff_model", "stuff"), Part("pitching_model", "pitching"))
+STUFF, PITCHING = Part("stuff_model", "stuff"), Part("pitching_model", "pitching")
+PARTS = (*LOCATION_PARTS, STUFF, PITCHING)
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ class Plan(BaseModel):
 
     def fit_folder(self, store: Store, part: Part, split: Split) -> Path:
         """Named by all that determines the fit, so that a recipe reuses whatever it leaves unchanged."""
-        settings = self.recipe.settings(part.model).model_dump()
-        key = digest(settings, self.recipe.seed, self.data, self.code, split.seasons, split.held_out_fold)
+        sections = {"seed", part.model, *(("stuff", "stuff_in_pitching") if part == PITCHING else ())}
+        key = digest(self.recipe.model_dump(include=sections), self.data, self.code, split.seasons, split.held_out_fold)
         return store.root / "models" / "fits" / f"{part.name}-{key}"
 
 

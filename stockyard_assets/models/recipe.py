@@ -24,6 +24,7 @@ class Section(BaseModel):
 
 class NetworkSettings(Section):
     members: int = Field(0, ge=0, le=20)
+    share: float = Field(0.75, gt=0, le=1)
     layers: tuple[PositiveInt, ...] = (64, 32)
     epochs: float = Field(4, gt=0, le=100)
     learning_rate: float = Field(0.01, gt=0, le=1)
@@ -48,6 +49,7 @@ class Recipe(Section):
     location: ModelSettings
     stuff: ModelSettings
     pitching: ModelSettings
+    stuff_in_pitching: float = Field(ge=0, le=1)
 
     @model_validator(mode="after")
     def _sees_only_what_it_may(self) -> "Recipe":

@@ -17,6 +17,8 @@ QUESTIONS = {
 }
 STAGES = tuple(QUESTIONS)
 CONTACT_STAGES = ("home_run", "hit", "extra_bases")
+# Beyond this, 1 - p rounds to 0 in single precision.
+MAX_MARGIN = 15
 _YES = np.array([[outcome in yes for yes, _ in QUESTIONS.values()] for outcome in OUTCOMES], np.float32)
 _ASKED = np.array([[outcome in yes + no for yes, no in QUESTIONS.values()] for outcome in OUTCOMES], np.float32)
 
@@ -32,7 +34,7 @@ def totals_by(codes: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarra
 
 
 def sigmoid(margins: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-margins.clip(-30, 30)))
+    return 1 / (1 + np.exp(-margins.clip(-MAX_MARGIN, MAX_MARGIN)))
 
 
 def log_odds(yes: np.ndarray, asked: np.ndarray) -> np.ndarray:

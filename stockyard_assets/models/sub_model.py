@@ -1,4 +1,4 @@
-"""One fitted sub-model: a table by count, then optional networks, then XGBoost trees boosted from both."""
+"""One fitted sub-model: a table by count, plus XGBoost trees, averaged with small networks if the recipe has any."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +8,12 @@ import pandas as pd
 import xgboost as xgb
 
 from stockyard_assets.models.controls import control_margins
-from stockyard_assets.models.network import Network, fit_network
+from stockyard_assets.models.network import Lessons, Network, fit_networks, mean_margins
 from stockyard_assets.models.recipe import ModelSettings
 from stockyard_assets.models.stages import STAGES, answers, log_odds, totals_by
 from stockyard_assets.pitches.outcomes import count_index
 from stockyard_assets.pitches.run_values import COUNTS
+from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.files import json_bytes, read_json
 from stockyard_assets.store.tables.pitches import SIGNATURE_INPUTS
 from stockyard_assets.store.vocabulary import PITCH_GROUPS
@@ -20,7 +21,8 @@ from stockyard_assets.store.vocabulary import PITCH_GROUPS
 PRIOR_PITCHES = 20
 BINS = 64
 # Later stages see fewer pitches and more luck, and overfit sooner.
-SHARE_OF_ROUNDS = dict(zip(STAGES, (1.0, 0.7, 1.0, 0.7, 0.6, 0.6, 0.25, 0.0), strict=True))
+SHARE_OF_ROUNDS = dict(zip(STAGES, (0.8, 0.5, 1.0, 0.6, 0.6, 0.6, 0.2, 0.0), strict=True))
+MAX_PITCHES_A_STAGE = 250_000
 ROWS_AT_ONCE = 100_000
 
 
@@ -29,20 +31,27 @@ class SubModel:
     features: tuple[str, ...]
     count_margins: np.ndarray
     """By pitch group, count and stage. The count enters here as a term apart, so it is cheap to average over."""
-    networks: list[Network]
+    inherits: np.ndarray
+    """The share of the stuff model's learned margins to add to each stage."""
     trees: dict[str, xgb.Booster]
+    networks: list[Network]
+    network_share: float
 
     def margins(self, pitches: pd.DataFrame) -> np.ndarray:
-        return self.learned_margins(pitches) + self.count_margins[pitches["group"].to_numpy(), count_index(pitches)]
+        return self.learned_margins(pitches) + self.margins_of_count(pitches)
+
+    def margins_of_count(self, pitches: pd.DataFrame) -> np.ndarray:
+        return self.count_margins[pitches["group"].to_numpy(), count_index(pitches)]
 
     def learned_margins(self, pitches: pd.DataFrame) -> np.ndarray:
-        margins = np.empty((len(pitches), len(STAGES)), np.float32)
+        margins = np.zeros((len(pitches), len(STAGES)), np.float32)
         for start in range(0, len(pitches), ROWS_AT_ONCE):
             block = slice(start, start + ROWS_AT_ONCE)
             inputs = input_matrix(pitches.iloc[block], self.features)
-            margins[block] = _mean_margins(self.networks, inputs)
             for stage, trees in self.trees.items():
-                margins[block, STAGES.index(stage)] += trees.inplace_predict(inputs, predict_type="margin")
+                margins[block, STAGES.index(stage)] = trees.inplace_predict(inputs, predict_type="margin")
+            if self.networks:
+                margins[block] += self.network_share * (mean_margins(self.networks, inputs) - margins[block])
         return margins
 
     def files(self) -> dict[str, bytes]:
@@ -50,6 +59,8 @@ class SubModel:
         description = {
             "features": self.features,
             "count_margins": self.count_margins.tolist(),
+            "inherits": self.inherits.tolist(),
+            "network_share": self.network_share,
             "networks": [network.to_json() for network in self.networks],
             "trees": list(self.trees),
         }
@@ -62,8 +73,10 @@ class SubModel:
         return cls(
             tuple(saved["features"]),
             np.array(saved["count_margins"], np.float32),
-            [Network.from_json(network) for network in saved["networks"]],
+            np.array(saved["inherits"], np.float32),
             {stage: xgb.Booster(model_file=folder / f"{stage}.ubj") for stage in saved["trees"]},
+            [Network.from_json(network) for network in saved["networks"]],
+            saved["network_share"],
         )
 
 
@@ -71,28 +84,29 @@ def input_matrix(pitches: pd.DataFrame, features: tuple[str, ...]) -> np.ndarray
     return np.stack([pitches[name].to_numpy(np.float32) for name in features], axis=1)
 
 
-def fit_sub_model(pitches: pd.DataFrame, labels: np.ndarray, settings: ModelSettings, seed: int) -> SubModel:
-    inputs, (yes, asked) = input_matrix(pitches, settings.features), answers(labels)
+def fit_sub_model(
+    pitches: pd.DataFrame, settings: ModelSettings, seed: int, stuff: SubModel | None = None, stuff_share: float = 0
+) -> SubModel:
+    """`pitches` holds features and targets. Given `stuff`, the fit starts from a share of its margins."""
+    yes, asked = answers(pitches[LABELS].to_numpy())
     cell = pitches["group"].to_numpy() * COUNTS + count_index(pitches)
     count_margins = _fit_count_margins(cell, yes, asked)
     start = count_margins[cell]
     start += control_margins(pitches, yes, asked, start, settings.controls)
+    inherits = (stuff_share * ~np.isin(STAGES, ("swing", "called_strike"))).astype(np.float32)
+    if stuff:
+        start += inherits * stuff.learned_margins(pitches)
+    lessons = Lessons(input_matrix(pitches, settings.features), yes, asked, start)
     blur = settings.network.blur * np.isin(settings.features, SIGNATURE_INPUTS)
-    networks = [
-        fit_network(inputs, yes, asked, start, blur, settings.network, seed + member)
-        for member in range(settings.network.members)
-    ]
-    start += _mean_margins(networks, inputs)
-    trees = {
-        stage: _fit_trees(inputs, yes[:, at], asked[:, at], start[:, at], rounds, settings, seed)
-        for at, stage in enumerate(STAGES)
-        if (rounds := round(settings.rounds * SHARE_OF_ROUNDS[stage])) and asked[:, at].any()
-    }
-    return SubModel(settings.features, count_margins.reshape(len(PITCH_GROUPS), COUNTS, -1), networks, trees)
-
-
-def _mean_margins(networks: list[Network], inputs: np.ndarray) -> np.ndarray | float:
-    return sum(network.margins(inputs) for network in networks) / max(len(networks), 1)
+    networks = fit_networks(lessons, pitches[LAUNCH].to_numpy(), blur, settings.network, seed)
+    return SubModel(
+        features=settings.features,
+        count_margins=count_margins.reshape(len(PITCH_GROUPS), COUNTS, -1),
+        inherits=inherits,
+        trees=_fit_trees(lessons, settings, seed),
+        networks=networks,
+        network_share=settings.network.share if networks else 0,
+    )
 
 
 def _fit_count_margins(cell: np.ndarray, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
@@ -101,27 +115,7 @@ def _fit_count_margins(cell: np.ndarray, yes: np.ndarray, asked: np.ndarray) -> 
     return log_odds(cell_yes + PRIOR_PITCHES * overall, cell_asked + PRIOR_PITCHES).astype(np.float32)
 
 
-def _fit_trees(
-    inputs: np.ndarray,
-    yes: np.ndarray,
-    asked: np.ndarray,
-    start: np.ndarray,
-    rounds: int,
-    settings: ModelSettings,
-    seed: int,
-) -> xgb.Booster:
-    rows = asked > 0
-    share = (yes[rows] / asked[rows]).clip(0, 1)
-    # Bins from a sample: sketching every row takes longer than growing the trees.
-    bins = xgb.QuantileDMatrix(inputs[:: len(inputs) // 20_000 + 1], max_bin=BINS)
-    data = xgb.QuantileDMatrix(
-        inputs if rows.all() else inputs[rows],
-        share,
-        weight=asked[rows],
-        base_margin=start[rows],
-        max_bin=BINS,
-        ref=bins,
-    )
+def _fit_trees(lessons: Lessons, settings: ModelSettings, seed: int) -> dict[str, xgb.Booster]:
     parameters = {
         "objective": "binary:logistic",
         "base_score": 0.5,
@@ -133,4 +127,16 @@ def _fit_trees(
         "colsample_bynode": settings.column_share,
         "seed": seed,
     }
-    return xgb.train(parameters, data, rounds).reset()
+    # Bins from a sample: sketching every row takes longer than growing the trees.
+    bins = xgb.QuantileDMatrix(lessons.inputs[:: len(lessons.inputs) // 20_000 + 1], max_bin=BINS)
+    random, trees = np.random.default_rng(seed), {}
+    for at, stage in enumerate(STAGES):
+        rows = np.flatnonzero(lessons.asked[:, at])
+        rows = rows[random.random(len(rows)) * len(rows) < MAX_PITCHES_A_STAGE]
+        if len(rows) and (rounds := round(settings.rounds * SHARE_OF_ROUNDS[stage])):
+            yes, asked, start = (part[rows, at] for part in (lessons.yes, lessons.asked, lessons.offset))
+            data = xgb.QuantileDMatrix(
+                lessons.inputs[rows], (yes / asked).clip(0, 1), weight=asked, base_margin=start, max_bin=BINS, ref=bins
+            )
+            trees[stage] = xgb.train(parameters, data, rounds).reset()
+    return trees

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.models.controls import CONTROL_FEATURES, CONTROL_TARGETS
-from stockyard_assets.models.plan import Part, Plan, Split
+from stockyard_assets.models.plan import STUFF, Part, Plan, Split
 from stockyard_assets.models.sub_model import SubModel, fit_sub_model
-from stockyard_assets.pitches.targets import LABELS
+from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
@@ -53,10 +53,14 @@ def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
     if not (folder / "model.json").exists():
         settings = plan.recipe.settings(part.model)
         controls = CONTROL_FEATURES if settings.controls else []
-        pitches = training_pitches(store, part, split, [*settings.features, *controls])
+        share = plan.recipe.stuff_in_pitching if part.model == "pitching" else 0
+        stuff = fitted(store, plan, STUFF, split) if share else None
+        pitches = training_pitches(
+            store, part, split, [*settings.features, *controls, *(stuff.features if stuff else ())]
+        )
         if pitches.empty:
             raise StockyardError(f"{part.name} has no pitches to train on. Load whole seasons.")
-        model = fit_sub_model(pitches, pitches[LABELS].to_numpy(), settings, plan.recipe.seed)
+        model = fit_sub_model(pitches, settings, plan.recipe.seed, stuff, share)
         for name, content in model.files().items():
             write_bytes(folder / name, content)
     return SubModel.load(folder)
@@ -72,7 +76,7 @@ def fit_every_split(store: Store, plan: Plan, part: Part) -> list[Path]:
 
 def training_pitches(store: Store, part: Part, split: Split, features: Sequence[str]) -> pd.DataFrame:
     def of_season(season: int) -> pd.DataFrame:
-        pitches = read_regular_season(store, season, features, [*LABELS, *CONTROL_TARGETS])
+        pitches = read_regular_season(store, season, features, [*LABELS, *LAUNCH, *CONTROL_TARGETS])
         kept = rows_of(part, pitches) & (fold_of(pitches["pitcher"]) != split.held_out_fold)
         share = MAX_TRAINING_PITCHES / len(split.seasons) / max(len(pitches), 1)
         return pitches[kept & (np.random.default_rng(season).random(len(pitches)) < share)]

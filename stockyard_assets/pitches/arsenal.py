@@ -13,7 +13,6 @@ TYPE_NUMBER = {code: number for number, code in enumerate(PITCH_TYPES)}
 FASTBALL_VOTES = {"FF": 1.0, "SI": 1.0, "FC": 0.6}
 # A game's fastball counts as much as the season's once he has thrown this many.
 GAME_PRIOR_PITCHES = 5
-USAGE_PRIOR_PITCHES = 10
 SHAPE_SPREAD_PRIOR = Prior(2.8, pitches=30)
 
 
@@ -36,11 +35,6 @@ def describe_arsenal(pitches: pd.DataFrame, delivery: Columns, regular: np.ndarr
         game = (outings.total(values * primary) + GAME_PRIOR_PITCHES * season) / (thrown_today + GAME_PRIOR_PITCHES)
         columns[f"fastball_{quantity}_{unit}"] = game
         columns[f"{quantity}_gap_{unit}"] = values - game
-    side = Groups(pitchers.codes, pitches["stand"])
-    overall_usage = types.total(counted) / pitchers.total(counted)
-    columns["usage"] = (Groups(side.codes, type_number).total(counted) + USAGE_PRIOR_PITCHES * overall_usage) / (
-        side.total(counted) + USAGE_PRIOR_PITCHES
-    )
     columns["shape_spread_in"] = pooled_spread(
         (delivery["ride_in"], delivery["run_in"]),
         Groups(outings.codes, type_number),

@@ -11,6 +11,7 @@ from stockyard_assets.store.tables.pitches import PITCH_KEY
 from stockyard_assets.store.vocabulary import IN_PLAY, OUTCOMES
 
 LABELS = [f"y_{outcome}" for outcome in OUTCOMES]
+LAUNCH = ["launch_speed", "launch_angle"]
 
 
 def build_targets(raw: pd.DataFrame, values: RunValues) -> pd.DataFrame:
@@ -26,6 +27,7 @@ def build_targets(raw: pd.DataFrame, values: RunValues) -> pd.DataFrame:
         rv=_actual_run_value(raw, outcome, count, values),
         xrv=np.einsum("ij,ij->i", labels, values.by_count.astype(np.float32)[count]),
         **dict(zip(LABELS, labels.T, strict=True)),
+        **{name: raw[name].where(tracked).astype(np.float32) for name in LAUNCH},
     )
     return targets[pitch_status(raw) == GRADED].reset_index(drop=True)
 

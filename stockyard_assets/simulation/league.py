@@ -22,6 +22,7 @@ from stockyard_assets.simulation.savant_format import as_savant
 from stockyard_assets.store.files import swapped_in
 
 FOUNDED = 2000
+INJURED_SHARE = 0.08
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,10 @@ class League:
     def lines(self, season: int) -> pd.DataFrame:
         """A FanGraphs export for a season before tracking, drawn from the same talents."""
         pitchers, random = self.pitchers(season), np.random.default_rng([self.seed, season])
+        played = round(self.games_per_team * (60 / 162 if season == 2020 else 1))
         count, starter = len(pitchers), np.arange(len(pitchers)) % STAFF < STARTERS
-        games = random.binomial(np.where(starter, self.games_per_team // STARTERS, self.games_per_team // 2), 0.9)
+        health = np.where(random.random(count) < INJURED_SHARE, 0.2 * random.random(count), 0.95)
+        games = random.binomial(np.where(starter, -(-played // STARTERS), played * 0.45).astype(int), health)
         innings = np.rint(games.clip(1) * np.where(starter, 5.6, 1.0))
         luck = random.standard_normal((3, count)) / np.sqrt(innings)
         fip = (4.1 - 0.55 * pitchers["power"] - 0.3 * pitchers["command"] + 6 * luck[0]).clip(0.5)

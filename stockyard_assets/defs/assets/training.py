@@ -10,7 +10,7 @@ from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset, spanning_asset
 from stockyard_assets.evaluation.verdicts import verdict_files
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.models.plan import PARTS, Intent, Part
+from stockyard_assets.models.plan import LOCATION_PARTS, PITCHING, STUFF, Intent, Part
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.store.files import json_bytes, signature
 from stockyard_assets.store.findings import Finding
@@ -92,7 +92,7 @@ def run_value_targets(season: int, store: Store) -> Any:
     return build_targets(store.read(RAW_PITCHES, season), values)
 
 
-def sub_model_asset(part: Part) -> dg.AssetsDefinition:
+def sub_model_asset(part: Part, *starts_from: dg.AssetsDefinition) -> dg.AssetsDefinition:
     def sub_model(store: Store) -> Built:
         intent, is_location = Intent.load(store), part.model == "location"
         settings = intent.plan.recipe.settings(part.model)
@@ -114,8 +114,9 @@ def sub_model_asset(part: Part) -> dg.AssetsDefinition:
     sub_model.__name__ = part.name
     sub_model.__doc__ = f"The {part.model} sub-model, fitted on each held-out split and on all training seasons."
     checks = [RANKS_PITCHERS] if part.model == "location" else []
-    deps = [training_plan, pitch_features, run_value_targets]
+    deps = [training_plan, pitch_features, run_value_targets, *starts_from]
     return spanning_asset(group_name="models", deps=deps, watches=[], also=planned, checks=checks)(sub_model)
 
 
-sub_models = [sub_model_asset(part) for part in PARTS]
+sub_models = [sub_model_asset(part) for part in (*LOCATION_PARTS, STUFF)]
+sub_models.append(sub_model_asset(PITCHING, sub_models[-1]))

@@ -105,7 +105,6 @@ STUFF_INPUTS = (
     _input("speed_gap_mph", "Speed minus the primary fastball's"),
     _input("ride_gap_in", "Ride minus the primary fastball's"),
     _input("run_gap_in", "Run minus the primary fastball's"),
-    _input("usage", "This pitch type's share of his pitches to this side, that season"),
     _input("shape_spread_in", "How far this pitch type's movement strays within a game, that season"),
     _input("same_hand", "1 when pitcher and batter share a hand", (0, 1)),
     _input("lefty", "1 for a left-handed pitcher", (0, 1)),
@@ -143,7 +142,7 @@ HABIT_INPUTS = (
 MODEL_INPUTS = (*STUFF_INPUTS, *LOCATION_INPUTS, *SEQUENCE_INPUTS, *HABIT_INPUTS)
 # Nearly constant for a pitcher, so a learner could use them to recognise him.
 SIGNATURE_INPUTS = (
-    *("extension_ft", "release_height_ft", "release_side_ft", "arm_angle_deg", "spin_rpm", "usage", "shape_spread_in"),
+    *("extension_ft", "release_height_ft", "release_side_ft", "arm_angle_deg", "spin_rpm", "shape_spread_in"),
     *("fastball_speed_mph", "fastball_ride_in", "fastball_run_in", *(column.name for column in HABIT_INPUTS)),
 )
 
@@ -189,6 +188,8 @@ RUN_VALUE_TARGETS = Table(
             Column(f"y_{outcome}", FLOAT32, "Label: 0 or 1, or what such contact usually yields", (0, 1))
             for outcome in OUTCOMES
         ),
+        optional("launch_speed", FLOAT32, "Exit speed of a ball in play, mph"),
+        optional("launch_angle", FLOAT32, "Its launch angle, degrees"),
     ),
 )
 

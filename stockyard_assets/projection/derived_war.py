@@ -1,0 +1,87 @@
+"""Season lines and WAR from pitches alone, by FanGraphs' published method."""
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS, fip, per_inning_on_scale
+
+# Pitchers share 430 wins over a season of 2,430 games.
+WAR_A_GAME = 430 / 2430
+REPLACEMENT_STARTING, REPLACEMENT_RELIEVING = 0.12, 0.03
+PARK_PRIOR_GAMES = 160
+
+
+def derive_lines(games: pd.DataFrame) -> pd.DataFrame:
+    """By pitcher id, from one season's `game_lines` of the whole league."""
+    by_pitcher = games.groupby("pitcher")
+    totals = by_pitcher[COUNTED].sum()
+    expected_home_runs = totals["fly_balls"] * totals["home_runs"].sum() / totals["fly_balls"].sum()
+    batters, speeds = totals["batters"].clip(1), games.dropna(subset="fastball_mph")
+    return pd.DataFrame(
+        {
+            "games": by_pitcher.size(),
+            "starts": by_pitcher["started"].sum(),
+            "innings": totals["outs"] / 3,
+            "strikeout_rate": totals["strikeouts"] / batters,
+            "walk_rate": totals["walks"] / batters,
+            "whiff_rate": totals["whiffs"] / totals["pitches"],
+            "era": 27 * EARNED_SHARE_OF_RUNS * totals["runs"] / totals["outs"].where(totals["outs"] > 0),
+            "fip": fip(totals),
+            "xfip": fip(totals.assign(home_runs=expected_home_runs.fillna(totals["home_runs"]))),
+            "leverage": by_pitcher["leverage"].mean(),
+            "fastball_mph": _by_pitches(speeds, speeds["fastball_mph"]),
+            "war": _war(games),
+        }
+    )
+
+
+def late_season_trends(games: pd.DataFrame) -> pd.DataFrame:
+    speeds = games.dropna(subset="fastball_mph").sort_values("game_date")
+    late = speeds.groupby("pitcher").tail(3)
+    return pd.DataFrame(
+        {
+            "late_speed_change_mph": _by_pitches(late, late["fastball_mph"])
+            - _by_pitches(speeds, speeds["fastball_mph"]),
+            "days_absent_at_end": (games["game_date"].max() - games.groupby("pitcher")["game_date"].max()).dt.days,
+        }
+    )
+
+
+def _war(games: pd.DataFrame) -> pd.Series:
+    """Starts and relief appearances are valued apart, and added."""
+    games = games.assign(park_outs=games["outs"] * _park_factors(games))
+    stints = games.groupby(["pitcher", "started"])
+    totals = stints[[*COUNTED, "park_outs"]].sum()
+    innings, started = totals["outs"] / 3, totals.index.get_level_values("started").to_numpy()
+    league = 9 * totals["runs"].sum() / innings.sum()
+    runs_allowed = (
+        per_inning_on_scale(_fielding_independent_runs(totals), totals, 1.0) * totals["outs"] / totals["park_outs"]
+    )
+    length = innings / stints.size()
+    runs_per_win = 1.5 * (((18 - length) * league + length * runs_allowed) / 18 + 2)
+    replacement = np.where(started, REPLACEMENT_STARTING, REPLACEMENT_RELIEVING)
+    wins = ((league - runs_allowed) / runs_per_win + replacement) * innings / 9
+    wins = (wins * np.where(started, 1, (1 + stints["leverage"].mean()) / 2)).fillna(0)
+    wins += (WAR_A_GAME * games["game_pk"].nunique() - wins.sum()) * innings / innings.sum()
+    return wins.groupby("pitcher").sum()
+
+
+def _fielding_independent_runs(rows: pd.DataFrame) -> pd.Series:
+    free_passes, sure_outs = rows["walks"] + rows["hit_batters"], rows["strikeouts"] + rows["infield_flies"]
+    return 13 * rows["home_runs"] + 3 * free_passes - 2 * sure_outs
+
+
+def _park_factors(games: pd.DataFrame) -> pd.Series:
+    """For each row: its park's games against the same team's games elsewhere, shrunk toward 1."""
+    per_game = games.assign(runs=_fielding_independent_runs(games)).groupby("game_pk")[["runs", "outs"]].sum()
+    league = 27 * games["runs"].sum() / games["outs"].sum()
+    rate = 3 * per_game["runs"] / per_game["outs"].clip(1)
+    sides = games.drop_duplicates(["game_pk", "team"]).join(rate.rename("rate"), on="game_pk")
+    at_home = sides["team"] == sides["park"]
+    home, away = (sides[rows].groupby("team")["rate"] for rows in (at_home, ~at_home))
+    excess = (home.mean() - away.mean()) / league * home.size() / (home.size() + PARK_PRIOR_GAMES)
+    return 1 + games["park"].map(excess).fillna(0)
+
+
+def _by_pitches(games: pd.DataFrame, values: pd.Series) -> pd.Series:
+    return (values * games["pitches"]).groupby(games["pitcher"]).sum() / games.groupby("pitcher")["pitches"].sum()
