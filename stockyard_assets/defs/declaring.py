@@ -166,5 +166,5 @@ def _check_result(check: Check, entries: Entries) -> dg.AssetCheckResult:
         passed=not failed,
         description="\n".join(details) or "nothing to check",
         severity=dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN,
-        metadata=as_metadata({"details": rows for f in shown.values() if (rows := f.rows)}),
+        metadata=as_metadata({"details": [row for finding in shown.values() for row in finding.rows or []]}),
     )

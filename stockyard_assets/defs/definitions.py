@@ -4,10 +4,10 @@ from pathlib import Path
 
 import dagster as dg
 
-from stockyard_assets.defs.assets import gate, grades, pitches, sources, training
+from stockyard_assets.defs.assets import explain, gate, grades, pitches, projection, sources, training
 from stockyard_assets.defs.resources import DataFolder
 
-ASSETS = dg.load_assets_from_modules([sources, pitches, training, gate, grades])
+ASSETS = dg.load_assets_from_modules([sources, pitches, training, gate, grades, explain, projection])
 
 ON_REQUEST = dg.AssetSelection.groups("studies")
 TRAINING = dg.AssetSelection.groups("models") | dg.AssetSelection.assets(

@@ -167,3 +167,24 @@ def _price_leaf(
             for slot in range(distinct):
                 prices[slot, turns] += gain[slot] * product / (fraction[slot] + points[point] * gain[slot])
     return rows[: distinct + 1], prices
+
+
+def count_leaves(forest: Forest, inputs: np.ndarray) -> np.ndarray:
+    """Rows reaching each leaf, by tree. `inputs` has a row a pitch."""
+    return _count_leaves(forest.feature, forest.threshold, forest.missing_left, np.ascontiguousarray(inputs.T))
+
+
+@compiled
+def _count_leaves(
+    feature: np.ndarray, threshold: np.ndarray, missing_left: np.ndarray, inputs: np.ndarray
+) -> np.ndarray:
+    trees, splits = feature.shape
+    counts, patterns = np.zeros((trees, splits + 1)), np.zeros((splits, inputs.shape[1]), np.uint8)
+    for tree in range(trees):
+        _trace_turns(feature[tree], threshold[tree], missing_left[tree], inputs, 0, inputs.shape[1], patterns)
+        for leaf in range(splits + 1):
+            pattern, reached = patterns[splits // 2 + leaf // 2], 0
+            for pitch in range(len(pattern)):
+                reached += pattern[pitch] == np.uint8(leaf)
+            counts[tree, leaf] = reached
+    return counts

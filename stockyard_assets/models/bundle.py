@@ -46,6 +46,10 @@ class Bundle:
     def surrogates(self) -> Path:
         return self.folder / "surrogates"
 
+    @property
+    def fidelity_file(self) -> Path:
+        return self.surrogates / "fidelity.json"
+
     @cached_property
     def plan(self) -> Plan:
         from stockyard_assets.models.plan import Plan

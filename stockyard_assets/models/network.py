@@ -135,8 +135,8 @@ def _fit_member(lessons: Lessons, blur: np.ndarray, settings: NetworkSettings, s
     means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
 
     # Balls in play are few, but they hold most of the runs.
-    emphasis = np.full(yes.shape[1], settings.contact_weight / BATCH, np.float32)
-    emphasis[: len(STAGES)][~np.isin(STAGES, CONTACT_STAGES)] = 1 / BATCH
+    emphasis = np.full(yes.shape[1], settings.hint_weight / BATCH, np.float32)
+    emphasis[: len(STAGES)] = np.where(np.isin(STAGES, CONTACT_STAGES), settings.contact_weight, 1) / BATCH
     steps = max(MIN_STEPS, round(settings.epochs * min(len(inputs), LONGEST_EPOCH) / BATCH))
     order = np.concatenate([random.permutation(len(inputs)) for _ in range(steps * BATCH // len(inputs) + 1)])
     noise = random.standard_normal((64 * BATCH, inputs.shape[1]), np.float32) * blur.astype(np.float32)

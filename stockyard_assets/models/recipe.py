@@ -30,6 +30,7 @@ class NetworkSettings(Section):
     learning_rate: float = Field(0.01, gt=0, le=1)
     weight_decay: float = Field(0.05, ge=0, le=1)
     contact_weight: float = Field(3, gt=0)
+    hint_weight: float = Field(3, ge=0)
     blur: float = Field(0.15, ge=0)
 
 

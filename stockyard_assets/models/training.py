@@ -33,7 +33,7 @@ def rows_of(part: Part, pitches: pd.DataFrame) -> np.ndarray:
 
 
 def read_targets(store: Store, season: int, columns: Sequence[str], expected_rows: int) -> pd.DataFrame:
-    targets = store.read(RUN_VALUE_TARGETS, season, ["outcome", *columns])[list(columns)]
+    targets = store.read(RUN_VALUE_TARGETS, season, ["season", *columns])[list(columns)]
     if len(targets) != expected_rows:
         raise StockyardError(f"run_value_targets for {season} is behind pitch_features. `stockyard run` repairs it.")
     return targets

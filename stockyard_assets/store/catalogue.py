@@ -34,7 +34,7 @@ def refresh_catalogue(store: Store, connect: Connect) -> None:
 def _view(store: Store, table: Table) -> list[str]:
     if store.has(table):
         files = _literal(f"{glob.escape(str(store.root))}/{table.relative_path(ANY_SEASON)}")
-        query = f"from read_parquet({files}, hive_partitioning = false)"
+        query = f"from read_parquet({files}, hive_partitioning = false, union_by_name = {table.open_ended})"
     else:
         columns = ", ".join(f'null::{SQL_TYPES[column.type]} as "{column.name}"' for column in table.columns)
         query = f"select {columns} where false"

@@ -10,6 +10,7 @@ ACTUAL_WAR = optional("actual_war", FLOAT, "What he earned, 0 if he did not pitc
 QUANTILES = (0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95)
 QUANTILE_NAMES = ["war_low", "war_p10", "war_p25", "war_p50", "war_p75", "war_p90", "war_high"]
 YEARS_OF_HISTORY = 3
+TOO_LITTLE_HISTORY = "WAR projections need three finished seasons of lines, with every pitcher in the last two."
 HISTORY = {
     "war": "WAR, 2020 scaled to 162 games",
     "innings": "Innings, scaled likewise",

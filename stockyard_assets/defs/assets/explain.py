@@ -1,0 +1,90 @@
+"""Surrogates, SHAP units, and the documents that go with them."""
+
+from stockyard_assets.defs.assets.gate import champion
+from stockyard_assets.defs.assets.grades import pitch_grades, pitch_type_grades, pitcher_grades, plus_scale_constants
+from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
+from stockyard_assets.defs.building import Built, Check
+from stockyard_assets.defs.declaring import season_asset, spanning_asset
+from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.store.files import json_bytes, read_json
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables import shap as tables
+from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES
+
+FAITHFUL = Check("faithful", "Every surrogate of a grade has R² above the floor on held-out pitchers.")
+PARTS_ADD_UP = Check("parts_add_up", "exact = league + baseline + features + residual, for every unit and target.")
+STUFF_ADDS_UP = Check("stuff_outcomes_add_up", "Stuff's nine rv_ values sum to Stuff+ - 100.")
+LOCATION_ADDS_UP = Check("location_outcomes_add_up", "Location's nine rv_ values sum to Location+ - 100.")
+MATCHES_GRADES = Check("exact_is_the_grade", "Each unit's exact value is its published grade.")
+SMALL_RESIDUALS = Check("small_residuals", "The surrogates still fit this season's units.", blocking=False)
+
+
+@spanning_asset(group_name="explain", deps=[champion, pitch_features], watches=[champion], checks=[FAITHFUL])
+def surrogates(store: Store) -> Built:
+    """Trees that imitate Stuff and Pitching by pitch group and matchup, fitted once for each champion."""
+    from stockyard_assets.explain.checks import check_fidelity
+
+    bundle = champion_or_shipped(store)
+    if not bundle.fidelity_file.exists():
+        from stockyard_assets.explain.fitting import fit_surrogates
+
+        fit_surrogates(store, bundle)
+    fidelity = read_json(bundle.fidelity_file)
+    return Built(
+        findings={FAITHFUL: check_fidelity(fidelity)},
+        notes={"fidelity": [row for row in fidelity if row["target"] == "plus"]},
+        depends_on=[bundle.fidelity_file],
+    )
+
+
+@season_asset(
+    tables.UNITS_STUFF,
+    tables.UNITS_PITCHING,
+    tables.UNITS_LOCATION,
+    tables.UNIT_VALUES,
+    tables.UNIT_FEATURES,
+    tables.PITCHER_ERA,
+    group_name="explain",
+    deps=[surrogates, pitch_features, pitch_grades, plus_scale_constants, pitch_type_grades, game_lines, pitchers],
+    needs=PITCH_TYPE_GRADES,
+    checks=[PARTS_ADD_UP, STUFF_ADDS_UP, LOCATION_ADDS_UP, MATCHES_GRADES, SMALL_RESIDUALS],
+)
+def shap_units(season: int, store: Store) -> Built:
+    """One row a pitcher, season, pitch type and target: what each input adds, from every regular-season pitch."""
+    from stockyard_assets.explain import checks
+    from stockyard_assets.explain.seasons import stored_season
+    from stockyard_assets.explain.units import explain_season
+
+    units = explain_season(champion_or_shipped(store), stored_season(store, season))
+    findings = {
+        PARTS_ADD_UP: checks.check_parts_add_up(units),
+        STUFF_ADDS_UP: checks.check_outcomes_add_up(units, "stuff"),
+        LOCATION_ADDS_UP: checks.check_outcomes_add_up(units, "location"),
+        MATCHES_GRADES: checks.check_matches_grades(units, store.read(PITCH_TYPE_GRADES, season)),
+        SMALL_RESIDUALS: checks.check_residuals(units, Settings.load(store).points_per_sd),
+    }
+    return Built(units, findings=findings)
+
+
+@spanning_asset(group_name="explain", deps=[surrogates, shap_units, pitcher_grades])
+def fidelity_report(store: Store) -> Built | None:
+    """`meta.json`, `fidelity.csv` and `importance.csv`, which make the `shap` folder readable on its own."""
+    if not store.has(tables.UNIT_VALUES):
+        return None
+    import pandas as pd
+
+    from stockyard_assets.explain.documents import importance, stored_meta
+
+    bundle, folder = champion_or_shipped(store), store.root / "shap"
+    fidelity, ranked = pd.DataFrame(read_json(bundle.fidelity_file)), importance(store, bundle)
+    files = {
+        folder / "meta.json": json_bytes(stored_meta(store, bundle)),
+        folder / "fidelity.csv": fidelity.assign(champion=bundle.id).to_csv(index=False).encode(),
+        folder / "importance.csv": ranked.assign(champion=bundle.id).to_csv(index=False).encode(),
+    }
+    lowest = fidelity.groupby(["model", "target"], as_index=False)["r2_heldout_pitchers"].min().round(3)
+    leading = ranked[ranked["target"] == "plus"].groupby("model").head(8).round(2)
+    return Built(
+        files=files, notes={"lowest R²": lowest.to_dict("records"), "leading inputs": leading.to_dict("records")}
+    )

@@ -1,0 +1,26 @@
+"""A stored season, gathered for explanation."""
+
+from stockyard_assets.explain.era import fit_innings
+from stockyard_assets.explain.units import Season
+from stockyard_assets.grades.scale import regular_season
+from stockyard_assets.models.training import read_regular_season
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.grades import PITCH_GRADES, PLUS_SCALE_CONSTANTS, probability_columns
+from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES
+
+GRADE_COLUMNS = [
+    *("game_type", "stuff_rv", "location_rv", "pitching_rv"),
+    *(name for model in ("stuff", "stuff_at_count", "pitching") for name in probability_columns(model)),
+]
+
+
+def stored_season(store: Store, season: int) -> Season:
+    pitches = read_regular_season(store, season, None, ["outcome"])
+    lines = (store.read(table, season) for table in (GAME_LINES, REPORTED_LINES))
+    return Season(
+        pitches=pitches,
+        grades=regular_season(store.read(PITCH_GRADES, season, GRADE_COLUMNS)),
+        constants=store.read(PLUS_SCALE_CONSTANTS, season),
+        innings=fit_innings(pitches[["pitcher", "outcome"]], *lines),
+        names=store.read(PITCHERS, season).set_index("pitcher")["name"],
+    )

@@ -1,0 +1,102 @@
+"""A surrogate imitates a model in one cell, with a linear term and boosted trees, both of which SHAP splits exactly."""
+
+import io
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+import numpy as np
+
+from stockyard_assets.explain.forest import Forest
+from stockyard_assets.explain.mean_shap import count_leaves, mean_shap
+
+DEPTH = 6
+RIDGE = 1e-3
+# Cover given to a leaf that only invented pitches reach, so that no branch has none.
+TRACE_OF_COVER = 0.01
+
+
+@dataclass(frozen=True)
+class Effort:
+    pitches: int
+    invented_pitches: int
+    rounds: int
+    learning_rate: float
+    bins: int
+
+
+@dataclass(frozen=True)
+class Surrogate:
+    centre: np.ndarray
+    """The cell's mean inputs."""
+    slopes: np.ndarray
+    intercept: np.ndarray
+    forest: Forest
+
+    @property
+    def expected_value(self) -> np.ndarray:
+        return self.intercept + self.forest.expected_value
+
+    def explain_units(
+        self, inputs: np.ndarray, unit_starts: np.ndarray, weights: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Mean SHAP by unit, input and target, and mean prediction by unit and target. See `mean_shap`."""
+        values, prediction = mean_shap(self.forest, inputs, unit_starts, weights)
+        totals = np.stack([np.add.reduceat(row * weights.astype(float), unit_starts) for row in inputs], axis=1)
+        away = totals / np.add.reduceat(weights, unit_starts)[:, None] - self.centre
+        return values + away[:, :, None] * self.slopes, prediction + away @ self.slopes + self.intercept
+
+    def explain_pitches(self, inputs: np.ndarray) -> np.ndarray:
+        """SHAP by pitch, input and target, from the shap library. `inputs` has a row a pitch."""
+        import shap
+
+        values = shap.TreeExplainer(self.forest.for_shap()).shap_values(inputs, check_additivity=False)
+        return values.reshape(*inputs.shape, -1) + (inputs - self.centre)[:, :, None] * self.slopes
+
+    def to_bytes(self) -> bytes:
+        saved = io.BytesIO()
+        np.savez_compressed(
+            saved, centre=self.centre, slopes=self.slopes, intercept=self.intercept, **vars(self.forest)
+        )
+        return saved.getvalue()
+
+    @classmethod
+    def load(cls, path: Path) -> "Surrogate":
+        with np.load(path, allow_pickle=False) as saved:
+            forest = Forest(**{field.name: saved[field.name] for field in fields(Forest)})
+            return cls(saved["centre"], saved["slopes"], saved["intercept"], forest)
+
+
+def fit_surrogate(
+    inputs: np.ndarray, targets: np.ndarray, background: np.ndarray, held_out: np.ndarray, effort: Effort
+) -> tuple[Surrogate, np.ndarray]:
+    """The surrogate, and its predictions for `held_out`. SHAP values are relative to the real `background` pitches."""
+    import xgboost as xgb
+
+    centre, spread = background.mean(axis=0, dtype=float), inputs[::10].std(axis=0, dtype=float).clip(1e-3)
+    standard = np.ones((len(inputs), inputs.shape[1] + 1), np.float32)
+    standard[:, :-1] = (inputs - centre.astype(np.float32)) / spread.astype(np.float32)
+    gram = (standard.T @ standard).astype(float) + RIDGE * len(inputs) * np.diag([*np.ones(len(centre)), 0])
+    linear = np.linalg.solve(gram, standard.T @ targets.astype(np.float32))
+    left, scale = targets - standard @ linear.astype(np.float32), targets.std(axis=0).clip(1e-9)
+    del standard
+    parameters = {
+        "max_depth": DEPTH,
+        "learning_rate": effort.learning_rate,
+        "max_bin": effort.bins,
+        "min_child_weight": 20,
+        "base_score": 0,
+        "multi_strategy": "multi_output_tree" if targets.shape[1] > 1 else "one_output_per_tree",
+    }
+    bins = xgb.QuantileDMatrix(inputs[:: len(inputs) // 30_000 + 1], max_bin=effort.bins)
+    booster = xgb.train(
+        parameters, xgb.QuantileDMatrix(inputs, left / scale, max_bin=effort.bins, ref=bins), effort.rounds
+    )
+    forest = Forest.from_booster(booster, DEPTH)
+    forest = replace(
+        forest,
+        leaf_value=(forest.leaf_value * scale).astype(np.float32),
+        leaf_cover=(count_leaves(forest, background) + TRACE_OF_COVER * (forest.leaf_cover > 0)).astype(np.float32),
+    )
+    slopes = linear[:-1] / spread[:, None]
+    trees = booster.inplace_predict(held_out).reshape(len(held_out), len(scale)) * scale
+    return Surrogate(centre, slopes, linear[-1], forest), (held_out - centre) @ slopes + linear[-1] + trees
