@@ -10,6 +10,7 @@ from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_input
 from stockyard_assets.explain.surrogate import Effort, fit_surrogate
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.models.network import in_parallel
 from stockyard_assets.models.sub_model import input_matrix
 from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
@@ -17,17 +18,20 @@ from stockyard_assets.store.tables.pitches import HABIT_INPUTS, PITCH_FEATURES, 
 from stockyard_assets.store.tables.shap import EXPLAINED
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
 
-SEASONS_USED = 3
+SEASONS_USED, MOST_PITCHES = 2, 350_000
 HELD_OUT_ONE_IN = 10
 ROWS_TO_MEASURE_ON = 12_000
 EFFORT = {
-    ("stuff", "plus"): Effort(60_000, 70_000, 400, 0.22, 128),
-    ("stuff", "probabilities"): Effort(20_000, 20_000, 90, 0.45, 48),
-    ("stuff", "wobacon"): Effort(20_000, 20_000, 100, 0.35, 64),
-    ("pitching", "plus"): Effort(200_000, 0, 750, 0.27, 128),
-    ("pitching", "probabilities"): Effort(35_000, 0, 90, 0.35, 48),
-    ("pitching", "wobacon"): Effort(40_000, 0, 80, 0.35, 64),
+    ("stuff", "plus"): Effort(170_000, 50_000, 220, 0.23, 128),
+    ("stuff", "probabilities"): Effort(100_000, 20_000, 60, 0.4, 48),
+    ("stuff", "wobacon"): Effort(100_000, 20_000, 70, 0.35, 64),
+    ("pitching", "plus"): Effort(340_000, 100_000, 660, 0.14, 128),
+    ("pitching", "probabilities"): Effort(100_000, 25_000, 55, 0.3, 48),
+    ("pitching", "wobacon"): Effort(60_000, 20_000, 40, 0.35, 64),
 }
+LEAST_INVENTED = {"stuff": 0.5, "pitching": 0.1}
+# A pitcher who throws this much of a pitch type, as one knuckleballer does, is never held out: no one could stand in.
+IRREPLACEABLE_SHARE = 0.25
 # A small league has few pitchers to learn from, but a simpler model to imitate.
 FULL_EFFORT_PITCHES, LEAST_EFFORT = 600_000, 0.25
 VARIED = [c.name for c in (*STUFF_INPUTS, *HABIT_INPUTS) if c.name not in ("same_hand", "lefty")]
@@ -43,42 +47,50 @@ def fit_surrogates(store: Store, bundle: Bundle) -> None:
     )
     regular = [("game_type", "==", REGULAR_SEASON)]
     share = np.clip(len(store.read(PITCH_FEATURES, seasons, ["group"], regular)) / FULL_EFFORT_PITCHES, LEAST_EFFORT, 1)
-    fidelity: list[dict[str, Any]] = []
-    for cell in CELLS:
+
+    def fit(cell: Cell) -> list[dict[str, Any]]:
         in_cell = [*regular, ("group", "==", cell.group), ("same_hand", "==", cell.same_hand)]
-        fidelity += _fit_cell(bundle, cell, store.read(PITCH_FEATURES, seasons, columns, in_cell), share)
-    write_json(bundle.fidelity_file, fidelity)
+        return list(_fit_cell(bundle, grader, cell, store.read(PITCH_FEATURES, seasons, columns, in_cell), share))
+
+    grader = Grader(bundle.sub_models, bundle.run_values)
+    write_json(bundle.fidelity_file, [row for rows in in_parallel(fit, CELLS) for row in rows])
 
 
-def _fit_cell(bundle: Bundle, cell: Cell, pitches: pd.DataFrame, share: float) -> Iterator[dict[str, Any]]:
-    grader, random = Grader(bundle.sub_models, bundle.run_values), np.random.default_rng(0)
-    pitches = pitches.take(random.permutation(len(pitches)))
-    is_held_out = pd.factorize(pitches["pitcher"], sort=True)[0] % HELD_OUT_ONE_IN == 1
+def _fit_cell(
+    bundle: Bundle, grader: Grader, cell: Cell, pitches: pd.DataFrame, share: float
+) -> Iterator[dict[str, Any]]:
+    random = np.random.default_rng(0)
+    pitches = pitches.take(random.permutation(len(pitches))[:MOST_PITCHES])
+    is_held_out = _held_out(pitches)
     held_out, real = pitches[is_held_out][:ROWS_TO_MEASURE_ON], pitches[~is_held_out]
-    efforts = {key: _scaled(effort, share, len(real)) for key, effort in EFFORT.items()}
-    invented = _invent(real, max(effort.invented_pitches for effort in efforts.values()), random)
-    real = real[: max(effort.pitches for effort in efforts.values())]
-    pool = pd.concat([held_out, real, invented], ignore_index=True)
-    labelled, first_real, first_invented = grader.explained(pool), len(held_out), len(held_out) + len(real)
+    del pitches
     for model in EXPLAINED:
-        inputs = input_matrix(pool, tuple(surrogate_inputs(bundle, model)))
-        background = inputs[first_real:first_invented][:ROWS_TO_MEASURE_ON]
-        for kind, names in TARGETS.items():
-            effort, targets = efforts[model, kind], target_values(kind, *labelled[model])
-            rows = np.r_[first_real + np.arange(effort.pitches), first_invented + np.arange(effort.invented_pitches)]
-            surrogate, predicted = fit_surrogate(inputs[rows], targets[rows], background, inputs[:first_real], effort)
+        efforts = {kind: _scaled(EFFORT[model, kind], share) for kind in TARGETS}
+        names, size = tuple(surrogate_inputs(bundle, model)), efforts["plus"].pitches
+        taken = real[: round(size * (1 - LEAST_INVENTED[model]))]
+        pool = pd.concat([taken, _invent(real, size - len(taken), random)]).take(random.permutation(size))
+        labelled, truth = (grader.explained(rows, model) for rows in (pool, held_out))
+        inputs, background, unseen = (input_matrix(r, names) for r in (pool, real[:ROWS_TO_MEASURE_ON], held_out))
+        del pool
+        for kind, effort in efforts.items():
+            targets, actual = target_values(kind, *labelled)[: effort.pitches], target_values(kind, *truth)
+            surrogate = fit_surrogate(inputs[: effort.pitches], targets, background, effort)
             write_bytes(cell.path(bundle, model, kind), surrogate.to_bytes())
-            r2 = 1 - ((targets[:first_real] - predicted) ** 2).mean(axis=0) / targets[:first_real].var(axis=0)
-            for name, value in zip(names, r2.tolist(), strict=True):
+            r2 = 1 - ((actual - surrogate.predict(unseen)) ** 2).mean(axis=0) / actual.var(axis=0)
+            for name, value in zip(TARGETS[kind], r2.tolist(), strict=True):
                 measured = {"r2_heldout_pitchers": value, "heldout_pitchers": held_out["pitcher"].nunique()}
                 yield {"model": model, "target": name, "group_model": cell.name} | measured
 
 
-def _scaled(effort: Effort, share: float, available: int) -> Effort:
-    """A thin cell makes up its rows with invented pitches."""
-    real = min(round(effort.pitches * share), available)
-    invented = round((effort.pitches + effort.invented_pitches) * share) - real
-    return Effort(real, invented, round(effort.rounds * share**0.7), effort.learning_rate, effort.bins)
+def _held_out(pitches: pd.DataFrame) -> np.ndarray:
+    shares = pitches.groupby("pitch_type")["pitcher"].value_counts(normalize=True).reset_index()
+    irreplaceable = pitches["pitcher"].isin(shares.loc[shares["proportion"] > IRREPLACEABLE_SHARE, "pitcher"])
+    return (pd.factorize(pitches["pitcher"], sort=True)[0] % HELD_OUT_ONE_IN == 1) & ~irreplaceable.to_numpy()
+
+
+def _scaled(effort: Effort, share: float) -> Effort:
+    rows = (round(count * share) for count in (effort.pitches, effort.pitches_to_grow_on))
+    return Effort(*rows, round(effort.rounds * share**0.7), effort.learning_rate, effort.bins)
 
 
 def _invent(real: pd.DataFrame, count: int, random: np.random.Generator) -> pd.DataFrame:

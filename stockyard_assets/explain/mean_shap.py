@@ -13,6 +13,7 @@ from stockyard_assets.explain.forest import PADDING, Forest
 compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
 # Patterns are stored in a byte.
 MAX_DEPTH = 8
+PITCHES_IN_CACHE = 2048
 
 
 def mean_shap(
@@ -32,6 +33,7 @@ def mean_shap(
         forest.leaf_value.astype(float),
         np.ascontiguousarray(inputs, np.float32),
         np.append(unit_starts, inputs.shape[1]),
+        np.append(np.unique(unit_starts // PITCHES_IN_CACHE, return_index=True)[1], len(unit_starts)),
         weights.astype(np.int64),
         (nodes + 1) / 2,
         node_weights / 2,
@@ -49,6 +51,7 @@ def _sum_over_units(
     leaf_value: np.ndarray,
     inputs: np.ndarray,
     bounds: np.ndarray,
+    blocks: np.ndarray,
     weights: np.ndarray,
     points: np.ndarray,
     point_weights: np.ndarray,
@@ -56,30 +59,30 @@ def _sum_over_units(
     trees, leaves, targets = leaf_value.shape
     twigs, depth = leaves // 2, round(np.log2(leaves))
     totals = np.zeros((len(bounds) - 1, len(inputs) + 1, targets))
-    patterns = np.zeros((leaves - 1, np.diff(bounds).max()), np.uint8)
-    tally, counts = np.zeros(leaves, np.int64), np.zeros(leaves)
+    patterns = np.zeros((leaves - 1, np.diff(bounds[blocks]).max()), np.uint8)
+    tally = np.zeros(leaves, np.int64)
     for tree in range(trees):
         prices, rows, values, used = _price_twigs(
             feature[tree], cover[tree], leaf_value[tree], depth, points, point_weights
         )
-        for unit in range(len(bounds) - 1):
-            start, end = bounds[unit], bounds[unit + 1]
+        for block in range(len(blocks) - 1):
+            start, end = bounds[blocks[block]], bounds[blocks[block + 1]]
             _trace_turns(feature[tree], threshold[tree], missing_left[tree], inputs, start, end, patterns)
-            weight, total = weights[start:end], totals[unit]
-            for twig in range(twigs):
-                if not used[twig]:
-                    continue
-                pattern = patterns[twigs - 1 + twig]
-                for pitch in range(len(weight)):
-                    tally[pattern[pitch]] += weight[pitch]
-                for turns in range(leaves):
-                    counts[turns], tally[turns] = tally[turns], 0
-                for line in range(used[twig]):
-                    share = 0.0
+            weight = weights[start:end]
+            for twig in np.flatnonzero(used):
+                pattern, price, row, value = patterns[twigs - 1 + twig], prices[twig], rows[twig], values[twig]
+                for unit in range(blocks[block], blocks[block + 1]):
+                    # Unsigned, so that numba need not allow for negative positions.
+                    for pitch in range(np.uint64(bounds[unit] - start), np.uint64(bounds[unit + 1] - start)):
+                        tally[pattern[pitch]] += weight[pitch]
+                    for line in range(used[twig]):
+                        share = 0.0
+                        for turns in range(leaves):
+                            share += tally[turns] * price[line, turns]
+                        for target in range(targets):
+                            totals[unit, row[line], target] += share * value[line, target]
                     for turns in range(leaves):
-                        share += counts[turns] * prices[twig, line, turns]
-                    for target in range(targets):
-                        total[rows[twig, line], target] += share * values[twig, line, target]
+                        tally[turns] = 0
     return totals
 
 
@@ -167,24 +170,3 @@ def _price_leaf(
             for slot in range(distinct):
                 prices[slot, turns] += gain[slot] * product / (fraction[slot] + points[point] * gain[slot])
     return rows[: distinct + 1], prices
-
-
-def count_leaves(forest: Forest, inputs: np.ndarray) -> np.ndarray:
-    """Rows reaching each leaf, by tree. `inputs` has a row a pitch."""
-    return _count_leaves(forest.feature, forest.threshold, forest.missing_left, np.ascontiguousarray(inputs.T))
-
-
-@compiled
-def _count_leaves(
-    feature: np.ndarray, threshold: np.ndarray, missing_left: np.ndarray, inputs: np.ndarray
-) -> np.ndarray:
-    trees, splits = feature.shape
-    counts, patterns = np.zeros((trees, splits + 1)), np.zeros((splits, inputs.shape[1]), np.uint8)
-    for tree in range(trees):
-        _trace_turns(feature[tree], threshold[tree], missing_left[tree], inputs, 0, inputs.shape[1], patterns)
-        for leaf in range(splits + 1):
-            pattern, reached = patterns[splits // 2 + leaf // 2], 0
-            for pitch in range(len(pattern)):
-                reached += pattern[pitch] == np.uint8(leaf)
-            counts[tree, leaf] = reached
-    return counts

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from stockyard_assets.explain.forest import Forest
-from stockyard_assets.explain.mean_shap import count_leaves, mean_shap
+from stockyard_assets.explain.leaves import find_leaves, refit_leaves
+from stockyard_assets.explain.mean_shap import mean_shap
 
 DEPTH = 6
 RIDGE = 1e-3
@@ -18,7 +19,7 @@ TRACE_OF_COVER = 0.01
 @dataclass(frozen=True)
 class Effort:
     pitches: int
-    invented_pitches: int
+    pitches_to_grow_on: int
     rounds: int
     learning_rate: float
     bins: int
@@ -45,6 +46,10 @@ class Surrogate:
         away = totals / np.add.reduceat(weights, unit_starts)[:, None] - self.centre
         return values + away[:, :, None] * self.slopes, prediction + away @ self.slopes + self.intercept
 
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        trees = zip(self.forest.leaf_value.astype(float), find_leaves(self.forest, inputs), strict=True)
+        return (inputs - self.centre) @ self.slopes + self.intercept + sum(values[leaves] for values, leaves in trees)
+
     def explain_pitches(self, inputs: np.ndarray) -> np.ndarray:
         """SHAP by pitch, input and target, from the shap library. `inputs` has a row a pitch."""
         import shap
@@ -66,10 +71,8 @@ class Surrogate:
             return cls(saved["centre"], saved["slopes"], saved["intercept"], forest)
 
 
-def fit_surrogate(
-    inputs: np.ndarray, targets: np.ndarray, background: np.ndarray, held_out: np.ndarray, effort: Effort
-) -> tuple[Surrogate, np.ndarray]:
-    """The surrogate, and its predictions for `held_out`. SHAP values are relative to the real `background` pitches."""
+def fit_surrogate(inputs: np.ndarray, targets: np.ndarray, background: np.ndarray, effort: Effort) -> Surrogate:
+    """Rows must be in random order. SHAP values will be relative to the real `background` pitches."""
     import xgboost as xgb
 
     centre, spread = background.mean(axis=0, dtype=float), inputs[::10].std(axis=0, dtype=float).clip(1e-3)
@@ -86,17 +89,15 @@ def fit_surrogate(
         "min_child_weight": 20,
         "base_score": 0,
         "multi_strategy": "multi_output_tree" if targets.shape[1] > 1 else "one_output_per_tree",
+        "nthread": 1,
     }
-    bins = xgb.QuantileDMatrix(inputs[:: len(inputs) // 30_000 + 1], max_bin=effort.bins)
-    booster = xgb.train(
-        parameters, xgb.QuantileDMatrix(inputs, left / scale, max_bin=effort.bins, ref=bins), effort.rounds
-    )
-    forest = Forest.from_booster(booster, DEPTH)
+    left, grown = np.ascontiguousarray(left / scale, np.float32), slice(effort.pitches_to_grow_on)
+    data = xgb.QuantileDMatrix(inputs[grown], left[grown], max_bin=effort.bins, nthread=1)
+    forest = refit_leaves(Forest.from_booster(xgb.train(parameters, data, effort.rounds), DEPTH), inputs, left)
+    reached = np.array([np.bincount(leaves, minlength=2**DEPTH) for leaves in find_leaves(forest, background)])
     forest = replace(
         forest,
         leaf_value=(forest.leaf_value * scale).astype(np.float32),
-        leaf_cover=(count_leaves(forest, background) + TRACE_OF_COVER * (forest.leaf_cover > 0)).astype(np.float32),
+        leaf_cover=(reached + TRACE_OF_COVER * (forest.leaf_cover > 0)).astype(np.float32),
     )
-    slopes = linear[:-1] / spread[:, None]
-    trees = booster.inplace_predict(held_out).reshape(len(held_out), len(scale)) * scale
-    return Surrogate(centre, slopes, linear[-1], forest), (held_out - centre) @ slopes + linear[-1] + trees
+    return Surrogate(centre, linear[:-1] / spread[:, None], linear[-1], forest)

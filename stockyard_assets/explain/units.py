@@ -57,7 +57,8 @@ def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
     )
     del parts
     tables, paces = {}, {}
-    for model, modelled in Grader(bundle.sub_models, bundle.run_values).explained(pitches).items():
+    for model in EXPLAINED:
+        modelled = Grader(bundle.sub_models, bundle.run_values).explained(pitches, model)
         split, scale = (
             split_units(bundle, model, pitches, unit, *modelled),
             scale_of(season.constants, PITCH_TYPE_LEVEL, model),

@@ -29,26 +29,23 @@ class Grader:
 
     def margins(self, pitches: pd.DataFrame) -> dict[str, np.ndarray]:
         """By model, at each pitch's own count."""
-        return self.physical_margins(pitches) | {"command": command_margins(self.sub_models, pitches)}
+        return self._physical_margins(pitches) | {"command": command_margins(self.sub_models, pitches)}
 
-    def physical_margins(self, pitches: pd.DataFrame) -> dict[str, np.ndarray]:
-        """Of the two models that see the pitch's physics."""
-        stuff, pitching = self.sub_models[STUFF.name], self.sub_models[PITCHING.name]
-        learned = stuff.learned_margins(pitches)
-        return {
-            "stuff": learned + stuff.margins_of_count(pitches),
-            "pitching": pitching.margins(pitches) + pitching.inherits * learned,
-        }
-
-    def explained(self, pitches: pd.DataFrame) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-        """Probabilities and run values of Stuff and Pitching before any recalibration: what surrogates imitate."""
-        margins = self.physical_margins(pitches)
-        stuff, pitching = self._over_counts(pitches, margins["stuff"]), probabilities(margins["pitching"])
-        prices = self.run_values.by_count[count_index(pitches)]
-        return {
-            "stuff": (stuff, stuff @ self.run_values.neutral),
-            "pitching": (pitching, np.einsum("ij,ij->i", pitching, prices)),
-        }
+    def explained(
+        self, pitches: pd.DataFrame, model: str, recalibration: Recalibration | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Probabilities and run values of `pitching`, or of `stuff`, which needs no location."""
+        margins = (
+            self.sub_models[STUFF.name].margins(pitches) if model == "stuff" else self._physical_margins(pitches)[model]
+        )
+        if recalibration:
+            edges = None if model == BLIND_TO_LOCATION else edge_terms(pitches)
+            margins = recalibrated(margins, recalibration[model], edges)
+        if model == "stuff":
+            chances = self._over_counts(pitches, margins)
+            return chances, chances @ self.run_values.neutral
+        chances = probabilities(margins)
+        return chances, np.einsum("ij,ij->i", chances, self.run_values.by_count[count_index(pitches)])
 
     def grade(self, pitches: pd.DataFrame, recalibration: Recalibration | None = None) -> pd.DataFrame:
         return self._price(pitches, self.margins(pitches), recalibration)
@@ -64,12 +61,13 @@ class Grader:
         }
         return self._price(pitches, margins, recalibration), recalibration
 
-    def stuff(self, pitches: pd.DataFrame, recalibration: Recalibration | None = None) -> np.ndarray:
-        """Count-neutral Stuff probabilities alone, which need no location."""
-        margins = self.sub_models[STUFF.name].margins(pitches)
-        return self._over_counts(
-            pitches, recalibrated(margins, recalibration["stuff"], None) if recalibration else margins
-        )
+    def _physical_margins(self, pitches: pd.DataFrame) -> dict[str, np.ndarray]:
+        stuff, pitching = self.sub_models[STUFF.name], self.sub_models[PITCHING.name]
+        learned = stuff.learned_margins(pitches)
+        return {
+            "stuff": learned + stuff.margins_of_count(pitches),
+            "pitching": pitching.margins(pitches) + pitching.inherits * learned,
+        }
 
     def _price(
         self, pitches: pd.DataFrame, margins: dict[str, np.ndarray], recalibration: Recalibration | None
