@@ -8,14 +8,14 @@ from typing import Any
 import typer
 
 from stockyard_assets.cli.output import print_records, say
-from stockyard_assets.defs.launch import Outcome, launch
+from stockyard_assets.defs.launch import launch
+from stockyard_assets.defs.outcomes import Outcome
 from stockyard_assets.defs.resources import with_catalogue
 from stockyard_assets.evaluation.verdicts import Verdict, read_verdicts
-from stockyard_assets.sources.local_files import source_files
+from stockyard_assets.sources.calendar import seasons_in_play
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import FIRST_SEASON, Settings, today
-from stockyard_assets.store.tables.lines import REPORTED_LINES
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 
 REJECTED_EXIT_CODE = 3
@@ -32,18 +32,6 @@ def building(store: Store) -> Iterator[None]:
             yield
     finally:
         log.removeHandler(handler)
-
-
-def seasons_in_play(store: Store, with_sources: bool) -> list[int]:
-    """Every season that the folder has or is about to get. A run covers them all, so none is left behind."""
-    seasons = {*store.seasons(RAW_PITCHES), *store.seasons(REPORTED_LINES)}
-    if with_sources and Settings.load(store).sources:
-        seasons.update(season for file in source_files(store) for season in file.seasons)
-    elif with_sources:
-        seasons.update((FIRST_SEASON, today().year))
-    if not (in_range := sorted(season for season in seasons if FIRST_SEASON <= season <= today().year)):
-        raise StockyardError(f"There are no pitches for {store.root}. Load some with `stockyard run`.")
-    return in_range
 
 
 def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tuple[Outcome, Verdict | None]:

@@ -4,11 +4,19 @@ import sys
 
 import typer
 
-from stockyard_assets.cli import build_commands
+from stockyard_assets.cli import build_commands, daily_commands, read_commands, service_commands
 from stockyard_assets.store.errors import StockyardError
 
 PANELS = {
-    "Build": [build_commands.demo, build_commands.run],
+    "Build": [build_commands.demo, build_commands.run, service_commands.ui, service_commands.nightly],
+    "Read": [
+        read_commands.grade,
+        read_commands.leaderboard,
+        read_commands.pitcher,
+        read_commands.card,
+        read_commands.project,
+    ],
+    "Each morning": [daily_commands.start, daily_commands.movers, daily_commands.whatif],
     "Models": [build_commands.challenge, build_commands.retrain, build_commands.rollback, build_commands.depth_study],
 }
 

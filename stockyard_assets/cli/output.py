@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -38,7 +39,7 @@ def print_records(records: Sequence[Mapping[str, str]], title: str | None = None
         numeric = all(not record[name][:1].isalpha() for record in records)
         table.add_column(Text(name), justify="right" if numeric else "left")
     for record in records:
-        table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in record.values()))
+        table.add_row(*(Text(_printable(cell)) for cell in record.values()))
     console = Console(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else UNWRAPPED_WIDTH)
     if title:
         console.print(Text(f"\n{title}", style="bold"))
@@ -48,20 +49,59 @@ def print_records(records: Sequence[Mapping[str, str]], title: str | None = None
 def serialise(rows: pd.DataFrame, format: Format) -> str:
     rows = rows.assign(**{name: rows[name].dt.strftime("%Y-%m-%d") for name in rows.select_dtypes("datetime")})
     if format == Format.json:
-        return rows.to_json(orient="records", force_ascii=False, double_precision=6) + "\n"
-    texts = {name: rows[name].str.replace(FORMULA_START, "'", regex=True) for name in rows.select_dtypes("str")}
-    return rows.assign(**texts).to_csv(index=False, float_format="%.6g", lineterminator="\n")
+        return rows.to_json(orient="records", force_ascii=False, double_precision=8) + "\n"
+    texts = {
+        name: rows[name].str.replace(FORMULA_START, "'", regex=True) for name in rows.select_dtypes(["str", "string"])
+    }
+    return rows.assign(**texts).to_csv(
+        index=False, float_format=lambda value: str(round(value, 6)), lineterminator="\n"
+    )
 
 
 def show(rows: pd.DataFrame, format: Format, columns: Sequence[str], out: Path | None = None) -> None:
     """Every column as CSV or JSON; `columns` alone in a table for the eye."""
-    from stockyard_assets.reports.wording import readable
-
+    note = rows.attrs["note"]
     if out:
-        format = Format.json if format == Format.json or out.suffix == ".json" else Format.csv
-        write_bytes(out, serialise(rows, format).encode())
-        say(f"Wrote {out}")
+        format = Format.json if format == Format.json or out.suffix.lower() == ".json" else Format.csv
+        # With the mark, Excel reads accented names correctly.
+        write_bytes(out, serialise(rows, format).encode("utf-8-sig" if format == Format.csv else "utf-8"))
+        say(f"{note}\nWrote {out}")
     elif format == Format.table:
-        print_records(readable(rows[[name for name in columns if name in rows]]))
+        _print_table(rows, columns)
+        typer.echo(f"\n{note}" if len(rows) else f"Nothing to list. {note}")
     else:
         typer.echo(serialise(rows, format), nl=False)
+        say(note)
+
+
+def show_sections(
+    title: str, sections: Mapping[str, tuple[pd.DataFrame, Sequence[str]]], format: Format, note: str
+) -> None:
+    """Several tables: one JSON object with a list for each, or one CSV with a `section` column."""
+    import pandas as pd
+
+    if format == Format.table:
+        typer.echo(_printable(title))
+        for name, (rows, columns) in sections.items():
+            _print_table(rows, columns, name.replace("_", " ").capitalize())
+        typer.echo(f"\n{note}")
+    elif format == Format.json:
+        lists = {name: json.loads(serialise(rows, format)) for name, (rows, _) in sections.items()}
+        typer.echo(json.dumps(lists | {"note": note}, ensure_ascii=False))
+    else:
+        stacked = pd.concat(
+            {name: rows.convert_dtypes() for name, (rows, _) in sections.items() if len(rows)}, names=["section"]
+        )
+        typer.echo(serialise(stacked.reset_index("section"), format), nl=False)
+        say(note)
+
+
+def _print_table(rows: pd.DataFrame, columns: Sequence[str], title: str | None = None) -> None:
+    from stockyard_assets.reports.wording import readable
+
+    print_records(readable(rows[[name for name in columns if name in rows]]), title)
+
+
+def _printable(text: str) -> str:
+    """A name from a file must not be able to steer the terminal."""
+    return "".join(filter(str.isprintable, text))

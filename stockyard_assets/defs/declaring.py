@@ -25,6 +25,13 @@ Decorator = Callable[[Callable[..., Any]], dg.AssetsDefinition]
 Entries = dict[int | None, tuple[Entry, bool]]
 
 
+def season_tags(seasons: Sequence[int]) -> dict[str, str]:
+    return {
+        "dagster/asset_partition_range_start": str(min(seasons)),
+        "dagster/asset_partition_range_end": str(max(seasons)),
+    }
+
+
 def season_asset(
     *tables: Table,
     group_name: str,

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import dagster as dg
 
-from stockyard_assets.defs.assets import explain, gate, grades, pitches, projection, sources, training
+from stockyard_assets.defs.assets import daily, explain, gate, grades, pitches, projection, reports, sources, training
 from stockyard_assets.defs.resources import DataFolder
+from stockyard_assets.defs.schedules import nightly_update, tell_of_failure, yearly_retrain
 
-ASSETS = dg.load_assets_from_modules([sources, pitches, training, gate, grades, explain, projection])
+ASSETS = dg.load_assets_from_modules([sources, pitches, training, gate, grades, explain, projection, daily, reports])
 
 ON_REQUEST = dg.AssetSelection.groups("studies")
 TRAINING = dg.AssetSelection.groups("models") | dg.AssetSelection.assets(
@@ -41,6 +42,8 @@ def build_definitions(data_dir: Path, executor: dg.ExecutorDefinition = dg.in_pr
     return dg.Definitions(
         assets=ASSETS,
         jobs=JOBS,
+        schedules=[nightly_update, yearly_retrain],
+        sensors=[tell_of_failure],
         resources={"folder": DataFolder(path=str(data_dir))},
         executor=executor,
     )

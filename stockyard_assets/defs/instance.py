@@ -19,6 +19,12 @@ python_logs:
   managed_python_loggers: [stockyard]
   python_log_level: INFO
 """
+WORKSPACE = b"""\
+load_from:
+  - python_module:
+      module_name: stockyard_assets.defs.location
+      location_name: stockyard
+"""
 
 
 def dagster_home(store: Store) -> Path:
@@ -31,3 +37,9 @@ def dagster_home(store: Store) -> Path:
 
 def open_instance(store: Store) -> dg.DagsterInstance:
     return dg.DagsterInstance.from_config(str(dagster_home(store)))
+
+
+def workspace_file(store: Store) -> Path:
+    path = dagster_home(store) / "workspace.yaml"
+    write_bytes(path, WORKSPACE)
+    return path

@@ -23,6 +23,7 @@ from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
 
 SEASONS_FOR_THE_SCALE = 3
+MIN_PITCHES_FOR_A_RANGE = 500
 
 
 def try_promotion(store: Store, plan: Plan) -> Verdict:
@@ -80,12 +81,23 @@ def assemble_bundle(store: Store, plan: Plan) -> Bundle:
 
 
 def _scale_and_league(store: Store, grader: Grader, seasons: Sequence[int]) -> dict[str, Any]:
-    """The spread of each grade, and the league means that stand in for a small season's."""
-    run_values, parts = [], []
+    """The spread of each grade, the league means that stand in for a small season's, and the pitches' ranges."""
+    run_values, parts, ranges = [], [], {}
     for season in seasons:
         pitches = read_regular_season(store, season, None, [])
         grades = grader.grade(pitches)
         run_values.append(grades[SPREAD_COLUMNS].copy())
+        ranges |= _ranges(pitches)
         parts.append(league_parts(pitches, grades, grader.run_values))
     means = np.average(pd.DataFrame(parts), axis=0, weights=[len(rows) for rows in run_values])
-    return {"scale": measure_spread(pd.concat(run_values)), "league": dict(zip(parts[0], means.tolist(), strict=True))}
+    league = dict(zip(parts[0], means.tolist(), strict=True))
+    return {"scale": measure_spread(pd.concat(run_values)), "league": league, "ranges": ranges}
+
+
+def _ranges(pitches: pd.DataFrame) -> dict[str, dict[str, list[float]]]:
+    """By pitch type: the span of all but the most extreme pitch in a thousand at each end."""
+    return {
+        pitch_type: rows.astype(float).quantile([0.001, 0.999]).round(1).to_dict("list")
+        for pitch_type, rows in pitches[["speed_mph", "ride_in", "run_in"]].groupby(pitches["pitch_type"])
+        if len(rows) >= MIN_PITCHES_FOR_A_RANGE
+    }

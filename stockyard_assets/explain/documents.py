@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from stockyard_assets.explain.cells import surrogate_inputs
-from stockyard_assets.explain.labels import DISPLAY_GROUPS, OUTCOME_LABELS, describe_targets
+from stockyard_assets.explain.labels import OUTCOME_LABELS, describe_groups, describe_targets
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import PITCHER_GRADES, PLUS_SCALE_CONSTANTS
@@ -27,7 +27,7 @@ def build_meta(bundle: Bundle, through: Mapping[int, str], points_per_sd: float,
         "columns": {column.name: column.doc for column in UNITS_STUFF.columns},
         "models": {model: {"features": [*surrogate_inputs(bundle, model), "season_env"]} for model in EXPLAINED},
         "features": {column.name: column.doc for column in MODEL_INPUTS},
-        "groups": {label: {"features": inputs, "value": value} for label, (inputs, value) in DISPLAY_GROUPS.items()},
+        "groups": describe_groups(),
         "targets": describe_targets(),
         "outcomes": OUTCOME_LABELS,
         "run_values": dict(zip(OUTCOMES, bundle.run_values.neutral.tolist(), strict=True)),

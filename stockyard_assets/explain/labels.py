@@ -8,7 +8,7 @@ from stockyard_assets.store.vocabulary import OUTCOMES
 DISPLAY_GROUPS = {
     "Velocity": (["speed_mph"], "{speed_mph:.1f} mph"),
     "Ride": (["ride_in", "ride_for_slot_in"], "{ride_in:.1f} in of ride"),
-    "Horizontal break": (["run_in", "run_for_slot_in", "break_away_in"], "{run_in:.1f} in to the arm side"),
+    "Horizontal break": (["run_in", "run_for_slot_in", "break_away_in"], "{run_in:+.1f} in (+ is arm side)"),
     "Spin": (["spin_rpm", "spin_efficiency"], "{spin_rpm:,.0f} rpm, {spin_efficiency:.0%} active"),
     "Seam-shifted wake": (["seam_shift_in"], "{seam_shift_in:+.1f} in off the spin's line"),
     "Extension": (["extension_ft"], "{extension_ft:.1f} ft"),
@@ -18,7 +18,7 @@ DISPLAY_GROUPS = {
     ),
     "Approach angle": (
         ["neutral_descent_deg", "neutral_crossfire_deg", "descent_deg", "crossfire_deg"],
-        "{neutral_descent_deg:.1f}° down, {neutral_crossfire_deg:.1f}° across",
+        "{neutral_descent_deg:.1f}° vertical, {neutral_crossfire_deg:.1f}° across",
     ),
     "His fastball's velocity": (["fastball_speed_mph"], "{fastball_speed_mph:.1f} mph"),
     "His fastball's shape": (
@@ -51,6 +51,10 @@ OUTCOME_LABELS = dict(
 )
 # Whether more of the outcome is good for the pitcher.
 HELPS_PITCHER = {outcome: outcome in ("called_strike", "swinging_strike", "foul", "field_out") for outcome in OUTCOMES}
+
+
+def describe_groups() -> dict[str, dict[str, Any]]:
+    return {label: {"features": inputs, "value": value} for label, (inputs, value) in DISPLAY_GROUPS.items()}
 
 
 def describe_targets() -> dict[str, dict[str, Any]]:

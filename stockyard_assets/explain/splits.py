@@ -43,27 +43,37 @@ def split_units(
 ) -> Split:
     """For every target of `TARGETS`, in order. `unit` numbers each pitch's unit from 0."""
     in_play = np.ceil(probabilities[:, IN_PLAY].sum(axis=1, dtype=float) * WEIGHT_STEPS)
-    weights = dict.fromkeys(TARGETS, np.ones(len(unit))) | {"wobacon": in_play}
-    columns = [pitches[name].to_numpy() for name in surrogate_inputs(bundle, model)]
-    in_cell = {cell: (rows := cell.rows(pitches))[np.argsort(unit[rows], kind="stable")] for cell in CELLS}
+    splits = []
+    for kind in TARGETS:
+        weights, modelled = (
+            in_play if kind == "wobacon" else np.ones(len(unit)),
+            target_values(kind, probabilities, run_value),
+        )
+        means = unit_means(unit, modelled, weights), np.average(modelled, axis=0, weights=weights)
+        splits.append([*split_by_surrogates(bundle, model, kind, pitches, unit, weights), *means])
+    return Split(*(np.concatenate(parts, axis=-1) for parts in zip(*splits, strict=True)))
 
-    def explain(cell: Cell, kind: str) -> tuple[np.ndarray, list[np.ndarray]]:
-        """The cell's units, and its weighted share of their expected value, SHAP values and prediction."""
-        rows, surrogate = in_cell[cell], Surrogate.load(cell.path(bundle, model, kind))
+
+def split_by_surrogates(
+    bundle: Bundle, model: str, kind: str, pitches: pd.DataFrame, unit: np.ndarray, weights: np.ndarray
+) -> list[np.ndarray]:
+    """Each unit's expected value, SHAP values and prediction: weighted means over the cells that it pitched in."""
+    columns, unit_weights = (
+        [pitches[name].to_numpy() for name in surrogate_inputs(bundle, model)],
+        np.bincount(unit, weights),
+    )
+
+    def explain(cell: Cell, rows: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+        rows, surrogate = rows[np.argsort(unit[rows], kind="stable")], Surrogate.load(cell.path(bundle, model, kind))
         units, starts = np.unique(unit[rows], return_index=True)
-        shap, predicted = surrogate.explain_units(np.stack([c[rows] for c in columns]), starts, weights[kind][rows])
-        share = (np.add.reduceat(weights[kind][rows], starts) / np.bincount(unit, weights[kind])[units])[:, None]
+        shap, predicted = surrogate.explain_units(np.stack([column[rows] for column in columns]), starts, weights[rows])
+        share = (np.add.reduceat(weights[rows], starts) / unit_weights[units])[:, None]
         return units, [share * surrogate.expected_value, share[:, None] * shap, share * predicted]
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        tasks = {kind: [pool.submit(explain, cell, kind) for cell in CELLS if len(in_cell[cell])] for kind in TARGETS}
-    splits = []
-    for kind, cells in tasks.items():
-        totals = [np.zeros((unit.max() + 1, *part.shape[1:])) for part in cells[0].result()[1]]
-        for units, parts in (task.result() for task in cells):
-            for total, part in zip(totals, parts, strict=True):
-                total[units] += part
-        modelled = target_values(kind, probabilities, run_value)
-        league = np.average(modelled, axis=0, weights=weights[kind])
-        splits.append([*totals, unit_means(unit, modelled, weights[kind]), league])
-    return Split(*(np.concatenate(parts, axis=-1) for parts in zip(*splits, strict=True)))
+        tasks = [pool.submit(explain, cell, rows) for cell in CELLS if len(rows := cell.rows(pitches))]
+    totals = [np.zeros((len(unit_weights), *part.shape[1:])) for part in tasks[0].result()[1]]
+    for units, parts in (task.result() for task in tasks):
+        for total, part in zip(totals, parts, strict=True):
+            total[units] += part
+    return totals

@@ -39,7 +39,7 @@ def pitch_status(raw: pd.DataFrame) -> pd.Categorical:
         description.str.startswith("automatic_"),
         description.str.contains("pitchout|intent_ball") | pitch_type.isin(["PO", "IN"]),
         _thrown_by_position_player(raw),
-        ~within_bounds(raw, TRACKING) | (raw["batter"].notna() & ~within_bounds(raw, FLIGHT)),
+        ~within_bounds(raw, TRACKING) | (raw["stand"].notna() & ~within_bounds(raw, FLIGHT)),
         description.str.contains("bunt", regex=False) | _bunted_into_play(raw, outcome == FIELD_OUT),
         ~pitch_type.isin([*PITCH_TYPES, "FT"]),
         (outcome == UNKNOWN) & description.notna(),

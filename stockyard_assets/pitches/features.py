@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.pitches.arsenal import describe_arsenal
-from stockyard_assets.pitches.delivery import Columns, measure_delivery
+from stockyard_assets.pitches.delivery import measure_delivery
 from stockyard_assets.pitches.eligibility import FLIGHT, GRADED, TRACKING, count_statuses, pitch_status
 from stockyard_assets.pitches.habits import describe_habits
 from stockyard_assets.pitches.location import describe_location
@@ -36,7 +36,7 @@ def build_features(raw: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     pitches["pitch_type"] = pitches["pitch_type"].mask(pitches["pitch_type"] == "FT", "SI")
     regular = is_regular(pitches)
     known = measure_delivery(pitches, regular)
-    known |= stuff_inputs(pitches, known)
+    known |= describe_shape(known) | describe_arsenal(pitches, known, regular)
     known |= describe_location(pitches, known, known, regular)
     known |= describe_sequence(pitches, known) | describe_habits(pitches, known, regular)
     known |= {
@@ -52,11 +52,6 @@ def build_features(raw: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         for column in PITCH_FEATURES.columns
     }
     return pd.DataFrame(columns, copy=False), counts
-
-
-def stuff_inputs(pitches: pd.DataFrame, delivery: Columns) -> Columns:
-    """Everything that follows from the deliveries, so that a changed delivery can be described afresh."""
-    return describe_shape(delivery) | describe_arsenal(pitches, delivery, is_regular(pitches))
 
 
 def is_regular(pitches: pd.DataFrame) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from stockyard_assets.pitches import physics
-from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches, read_savant_rows
+from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, NEVER_EMPTY, TYPES, merge_pitches, read_savant_rows
 from stockyard_assets.sources.sheets import read_sheet
 from stockyard_assets.store.errors import StockyardError
 
@@ -22,8 +22,14 @@ def load_season(stored: pd.DataFrame, files: Sequence[Path], season: int) -> pd.
     return merge_pitches([stored, *(rows[rows["season"] == season] for rows in loaded)])
 
 
-def read_pitches(sheet: pa.Table, label: str, needed: Collection[str]) -> pd.DataFrame:
-    rows = read_savant_rows(sheet, label, needed)
+def read_pitches(
+    sheet: pa.Table,
+    label: str,
+    needed: Collection[str],
+    filled: Collection[str] = NEVER_EMPTY,
+    month_first: bool = False,
+) -> pd.DataFrame:
+    rows = read_savant_rows(sheet, label, needed, filled, month_first)
     if problem := _contradiction(rows.iloc[:: len(rows) // ROWS_SAMPLED + 1]):
         raise StockyardError(f"{label}: {problem}. Convert it, or export the file again.")
     return rows

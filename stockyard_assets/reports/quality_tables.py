@@ -30,3 +30,12 @@ def headline_rows(measures: pd.DataFrame) -> list[dict[str, str]]:
         for metric, label in HEADLINES.items()
         if any((season, metric, grade) in cells for grade in GRADE_LABELS)
     ]
+
+
+def rows_by_slice(measures: pd.DataFrame, metric: str) -> list[dict[str, str]]:
+    """One row a season and slice of the metric, one column a grade."""
+    return [
+        {"season": str(season), "of": name.removeprefix("location_").replace("_", " ")}
+        | {GRADE_LABELS[row["grade"]]: with_interval(row) for row in rows.to_dict("records")}
+        for (season, name), rows in measures[measures["metric"] == metric].groupby(["season", "slice"])
+    ]

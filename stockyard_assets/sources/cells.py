@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -20,7 +21,11 @@ CELLS_SAMPLED = 500
 EXCEL_DAY_ZERO = pd.Timestamp("1899-12-30")
 
 
-def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str) -> pd.DataFrame:
+class AmbiguousDatesError(StockyardError):
+    """Every date in a column reads both day first and month first."""
+
+
+def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_first: bool = False) -> pd.DataFrame:
     """The sheet's columns in the given types, without blank rows and repeats of the header. An absent one is empty."""
     cells = {
         name: _tidy(sheet[name]) if name in sheet.column_names else pa.chunked_array([pa.nulls(len(sheet), kind)])
@@ -31,11 +36,19 @@ def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str) -> pd.D
         header = pc.equal(pc.utf8_lower(cells[texts[0]]), texts[0]).fill_null(False)
         rows = rows.filter(pc.invert(header)) if pc.any(header).as_py() else rows
     comma = any(pc.any(pc.match_substring_regex(rows[name][:CELLS_SAMPLED], DECIMAL_COMMA)).as_py() for name in texts)
-    columns = {name: _convert(rows[name], types[name], comma, f"{label}: column {name}") for name in cells}
+    # Where a comma is the decimal mark, the day comes first.
+    locale = _Locale(comma, [True] if comma else [False] if month_first else [False, True])
+    columns = {name: _convert(rows[name], types[name], locale, f"{label}: column {name}") for name in cells}
     frame = pa.table(columns).to_pandas(date_as_object=False, split_blocks=True)
     if all(column.null_count for column in columns.values()):
         return frame.dropna(how="all", ignore_index=True)
     return frame
+
+
+class _Locale(NamedTuple):
+    decimal_comma: bool
+    day_first: list[bool]
+    """The readings of a date to try."""
 
 
 def _tidy(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -46,14 +59,14 @@ def _tidy(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(blank, None, trimmed) if pc.any(blank).as_py() else trimmed
 
 
-def _convert(column: pa.ChunkedArray, kind: pa.DataType, decimal_comma: bool, where: str) -> pa.ChunkedArray:
+def _convert(column: pa.ChunkedArray, kind: pa.DataType, locale: _Locale, where: str) -> pa.ChunkedArray:
     if column.type == kind:
         return column
     if kind == DATE:
-        return _dates(column.cast(TEXT), where)
+        return _dates(column.cast(TEXT), locale.day_first, where)
     if kind == TEXT:
         return column.cast(TEXT)
-    numbers = _numbers(column, decimal_comma, where) if column.type == TEXT else column.cast(FLOAT)
+    numbers = _numbers(column, locale.decimal_comma, where) if column.type == TEXT else column.cast(FLOAT)
     try:
         return pc.if_else(pc.is_finite(numbers), numbers, None).cast(kind)
     except pa.ArrowInvalid as error:
@@ -81,14 +94,18 @@ def _numbers(column: pa.ChunkedArray, decimal_comma: bool, where: str) -> pa.Chu
     return pa.chunked_array([pc.if_else(pa.array(percent), pc.divide(numbers, 100.0), numbers)])
 
 
-def _dates(column: pa.ChunkedArray, where: str) -> pa.ChunkedArray:
+def _dates(column: pa.ChunkedArray, preferred: list[bool], where: str) -> pa.ChunkedArray:
     """One reading, day first or month first, must fit every date in the column."""
     spellings = pc.unique(column).drop_null()
     texts = spellings.to_pylist()
-    readings = {tuple(_read_date(text, day_first) for text in texts) for day_first in (False, True)}
-    whole = [reading for reading in readings if None not in reading]
+    readings = [tuple(_read_date(text, day_first) for text in texts) for day_first in (False, True)]
+    whole = list({reading for reading in readings if None not in reading})
+    if len(whole) > 1 and len(preferred) == 1:
+        whole = [readings[preferred[0]]]
     if len(whole) > 1:
-        raise StockyardError(f"{where} has {texts[0]!r}, where day or month could be first. Write dates as 2024-06-15.")
+        raise AmbiguousDatesError(
+            f"{where} has {texts[0]!r}, where day or month could be first. Write dates as 2024-06-15."
+        )
     if not whole:
         unread = texts[min(readings, key=lambda reading: reading.count(None)).index(None)]
         raise StockyardError(f"{where} has {unread!r}, which is no date like the others. Write dates as 2024-06-15.")

@@ -4,11 +4,12 @@ import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
 
+from stockyard_assets.sources.calendar import TRAILING_WINDOW, widest_season
 from stockyard_assets.sources.download_log import read_fetch_log, write_fetch_log
 from stockyard_assets.sources.http import ServiceError, UnreachableError, open_client
 from stockyard_assets.sources.savant_client import fetch_day
@@ -23,12 +24,8 @@ from stockyard_assets.store.vocabulary import SPRING
 
 REQUESTS_AT_ONCE = 4
 PASSES = 4
-# Savant revises pitch types and posts arm angles for about this long.
-TRAILING_WINDOW = timedelta(days=10)
 # A revision removes a few pitches. A game that lost more than this came in a broken reply.
 KEPT_AT_LEAST = 0.95
-# Asked for only when the Stats API cannot say when the season runs.
-WIDEST_SEASON = ("02-15", "11-15")
 FAILURES_BEFORE_GIVING_UP = 12
 GAMES_LISTED = 5
 OFFLINE_HINT = "Load files with `stockyard run --from PATH`, or try `stockyard demo`."
@@ -95,7 +92,7 @@ class SeasonDownload:
             finished = {day.date(): last.date() for day, last in last_play.items()}
             lacking = self._days_lacking(pitches)
         else:
-            calendar = pd.date_range(*(f"{self.season}-{day}" for day in WIDEST_SEASON)).date
+            calendar = pd.date_range(*widest_season(self.season)).date
             finished = {day: day for day in calendar if day < self.today}
             lacking = set(finished) - set(pitches["game_date"].drop_duplicates().dt.date)
 

@@ -15,7 +15,7 @@ Parsed = TypeVar("Parsed")
 ATTEMPTS = 6
 LONGEST_WAIT_SECONDS = 120.0
 # Savant takes up to a minute over a day that it has not cached.
-TIMEOUT = httpx.Timeout(120.0, connect=4.0)
+READ_SECONDS, CONNECT_SECONDS = 120.0, 4.0
 NO_CONNECTION = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 
 stamina.instrumentation.set_on_retry_hooks([])
@@ -29,19 +29,30 @@ class UnreachableError(ServiceError):
     """No connection could be made, so further requests are pointless."""
 
 
-def open_client(base_url: str) -> httpx.Client:
+def open_client(base_url: str, timeout: float = READ_SECONDS) -> httpx.Client:
     agent = f"stockyard/{version('stockyard')} (pitch grading for individual, non-commercial use)"
-    return httpx.Client(base_url=base_url, headers={"User-Agent": agent}, timeout=TIMEOUT, follow_redirects=True)
+    return httpx.Client(
+        base_url=base_url,
+        headers={"User-Agent": agent},
+        timeout=httpx.Timeout(timeout, connect=CONNECT_SECONDS),
+        follow_redirects=True,
+    )
 
 
-def fetch(client: httpx.Client, path: str, params: Mapping[str, Any], parse: Callable[[bytes], Parsed]) -> Parsed:
+def fetch(
+    client: httpx.Client,
+    path: str,
+    params: Mapping[str, Any],
+    parse: Callable[[bytes], Parsed],
+    attempts: int = ATTEMPTS,
+) -> Parsed:
     """Both services send junk with status 200, so a reply that `parse` refuses is retried like any other fault."""
     first_wait = float(os.environ.get("STOCKYARD_RETRY_SECONDS", "1"))
-    attempts = stamina.retry_context(
-        _retry_after, attempts=ATTEMPTS, timeout=None, wait_initial=first_wait, wait_max=30, wait_jitter=first_wait
+    tries = stamina.retry_context(
+        _retry_after, attempts=attempts, timeout=None, wait_initial=first_wait, wait_max=30, wait_jitter=first_wait
     )
     try:
-        for attempt in attempts:
+        for attempt in tries:
             with attempt:
                 try:
                     return parse(client.get(path, params=params).raise_for_status().content)

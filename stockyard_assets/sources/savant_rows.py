@@ -16,6 +16,7 @@ TYPES = {column.name: column.type for column in RAW_PITCHES.columns if column.na
 # Older downloads lack some of these, and a merge keeps what an earlier file had.
 NOT_IN_EVERY_FILE = ["player_name", "spin_axis", "arm_angle", "fielder_2"]
 NEEDED_TO_STORE = [name for name in TYPES if name not in NOT_IN_EVERY_FILE]
+NEVER_EMPTY = [column.name for column in RAW_PITCHES.columns if not column.max_null_share]
 CHOICES = {"p_throws": ("L", "R"), "stand": ("L", "R"), "inning_topbot": ("Top", "Bot")}
 CASES = {
     "upper": ("pitch_type", "p_throws", "stand", "game_type"),
@@ -25,11 +26,20 @@ CASES = {
 KEY = list(PITCH_KEY)
 
 
-def read_savant_rows(sheet: pa.Table, label: str, needed: Collection[str]) -> pd.DataFrame:
-    """Typed and checked rows with every column of `raw_pitches`, in the file's order."""
+def read_savant_rows(
+    sheet: pa.Table,
+    label: str,
+    needed: Collection[str],
+    filled: Collection[str] = NEVER_EMPTY,
+    month_first: bool = False,
+) -> pd.DataFrame:
+    """Typed and checked rows with every column of `raw_pitches`, in the file's order.
+
+    The `needed` columns must be there, and the `filled` ones must have no gaps.
+    """
     if missing := [name for name in needed if name not in sheet.column_names]:
         raise StockyardError(f"{label} has no column {', '.join(missing)}. Export it from Savant with every column.")
-    rows = typed(sheet, TYPES, label)
+    rows = typed(sheet, TYPES, label, month_first)
     for case, names in CASES.items():
         for name in names:
             if any(value != getattr(value, case)() for value in rows[name].dropna().unique()):
@@ -40,7 +50,7 @@ def read_savant_rows(sheet: pa.Table, label: str, needed: Collection[str]) -> pd
     rows["season"] = rows["game_date"].dt.year
     for column in RAW_PITCHES.columns:
         values = rows[column.name]
-        if column.name in needed and not column.max_null_share and (gaps := int(values.isna().sum())):
+        if column.name in filled and (gaps := int(values.isna().sum())):
             raise StockyardError(f"{label}: column {column.name} is empty in {gaps:,} rows. Fill or remove them.")
         if column.bounds and (problem := implausible(column, values.dropna())):
             raise StockyardError(f"{label}: {problem}. Savant's unit is: {column.doc}. Convert it, or export again.")
@@ -52,7 +62,7 @@ def merge_pitches(older_first: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """One row a pitch, in the order thrown. The later row wins, but keeps what only an earlier one had."""
     rows = pd.concat([part for part in older_first if len(part)] or older_first[:1], ignore_index=True)
     game, at_bat, pitch = (rows[name].to_numpy(np.int64) for name in KEY)
-    position = (game * 1000 + at_bat) * 1000 + pitch
+    position = (game * 10**7 + at_bat) * 1000 + pitch
     order = np.argsort(position, kind="stable")
     is_last = np.diff(position[order], append=-1) != 0
     merged = rows.take(order[is_last]).reset_index(drop=True)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import httpx
 import pandas as pd
 
-from stockyard_assets.sources.http import ServiceError, fetch
+from stockyard_assets.sources.http import ATTEMPTS, ServiceError, fetch
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
 from stockyard_assets.store.vocabulary import GAME_TYPES
 
@@ -19,7 +19,7 @@ PAGE = 500
 PLAYED = ("Final", "Completed Early")
 
 
-def fetch_season_dates(client: httpx.Client, season: int) -> tuple[date, date]:
+def fetch_season_dates(client: httpx.Client, season: int, attempts: int = ATTEMPTS) -> tuple[date, date]:
     """From the first spring game to the last of the postseason."""
 
     def parse(reply: Json) -> tuple[date, date]:
@@ -28,7 +28,7 @@ def fetch_season_dates(client: httpx.Client, season: int) -> tuple[date, date]:
         last = dates.get("postSeasonEndDate") or dates["regularSeasonEndDate"]
         return date.fromisoformat(first), date.fromisoformat(last)
 
-    return _get(client, "/seasons", {"sportId": 1, "season": season}, parse)
+    return _get(client, "/seasons", {"sportId": 1, "season": season}, parse, attempts)
 
 
 def fetch_schedule(client: httpx.Client, season: int) -> pd.DataFrame:
@@ -124,11 +124,13 @@ def _stats(client: httpx.Client, season: int, kind: str) -> pd.DataFrame:
             return pd.DataFrame(rows or {"id": []}).drop_duplicates("id").set_index("id").sort_index()
 
 
-def _get(client: httpx.Client, path: str, query: Json, parse: Callable[[Json], Parsed]) -> Parsed:
+def _get(
+    client: httpx.Client, path: str, query: Json, parse: Callable[[Json], Parsed], attempts: int = ATTEMPTS
+) -> Parsed:
     def checked(reply: bytes) -> Parsed:
         try:
             return parse(json.loads(reply))
         except (ValueError, LookupError, TypeError) as error:
             raise ServiceError(f"the Stats API's reply to {path} is not as documented ({error!r})") from error
 
-    return fetch(client, path, query, checked)
+    return fetch(client, path, query, checked, attempts)

@@ -2,7 +2,7 @@
 
 import glob
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +21,14 @@ def catalogue_path(store: Store) -> Path:
 def refresh_catalogue(store: Store, connect: Connect) -> None:
     """Views hold paths and globs, so they change only when a table first appears or the folder moves."""
     statements = [statement for table in TABLES for statement in _view(store, table)]
-    stamp = store.root / "ledger" / "catalogue.json"
-    if catalogue_path(store).exists() and stamp.exists() and read_json(stamp) == digest(statements):
+    stamp, state = _stamp(store), {"root": str(store.root), "views": digest(statements)}
+    if catalogue_path(store).exists() and stamp.exists() and read_json(stamp) == state:
         return
     with swapped_in(catalogue_path(store)) as partial:
         Path(f"{partial}.wal").unlink(missing_ok=True)
         with connect(partial) as database:
             database.execute(";".join(["begin", *statements, "commit"]))
-    write_json(stamp, digest(statements))
+    write_json(stamp, state)
 
 
 def _view(store: Store, table: Table) -> list[str]:
@@ -44,3 +44,18 @@ def _view(store: Store, table: Table) -> list[str]:
 
 def _literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
+
+
+def follow_move(store: Store) -> None:
+    """Point the views at the folder's new place, if it was moved or copied and can be written to."""
+    stamp = _stamp(store)
+    if stamp.exists() and read_json(stamp)["root"] != str(store.root):
+        import duckdb
+        from filelock import FileLock
+
+        with suppress(OSError, duckdb.IOException), FileLock(store.lock_file, timeout=0):
+            refresh_catalogue(store, duckdb.connect)
+
+
+def _stamp(store: Store) -> Path:
+    return store.root / "ledger" / "catalogue.json"

@@ -12,6 +12,8 @@ from typing import Any
 
 import pydantic_core
 
+SOURCE_SUFFIXES = (".py", ".html", ".css", ".js")
+
 
 @contextmanager
 def swapped_in(path: Path) -> Iterator[Path]:
@@ -59,7 +61,12 @@ def content_digest(path: Path) -> str:
 def code_version(*packages: str) -> str:
     """A digest of the source of the named subpackages, or of all of Stockyard."""
     root = Path(__file__).parents[1]
-    sources = (path for package in packages or ["."] for path in sorted((root / package).rglob("*.py")))
+    sources = (
+        path
+        for package in packages or ["."]
+        for path in sorted((root / package).rglob("*.*"))
+        if path.suffix in SOURCE_SUFFIXES
+    )
     return digest(*map(content_digest, sources))
 
 

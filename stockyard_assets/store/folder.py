@@ -50,6 +50,10 @@ class Store:
         return self.root / "stockyard.json"
 
     @property
+    def lock_file(self) -> Path:
+        return self.root / ".lock"
+
+    @property
     def champion_pointer(self) -> Path:
         return self.root / "models" / "champion.json"
 

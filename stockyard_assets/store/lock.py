@@ -12,7 +12,7 @@ from stockyard_assets.store.folder import Store
 @contextmanager
 def locked(store: Store) -> Iterator[None]:
     store.root.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(store.root / ".lock")
+    lock = FileLock(store.lock_file)
     try:
         lock.acquire(timeout=0)
     except Timeout:

@@ -36,6 +36,10 @@ class Settings:
         return [store.root / source for source in self.sources]
 
 
+def default_data_dir() -> Path:
+    return Path(os.environ.get("STOCKYARD_DATA_DIR") or "data")
+
+
 def savant_url() -> str:
     return os.environ.get("STOCKYARD_SAVANT_URL", "https://baseballsavant.mlb.com")
 

@@ -6,15 +6,14 @@ from stockyard_assets.defs.assets.gate import champion
 from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
 from stockyard_assets.defs.assets.training import run_value_targets
 from stockyard_assets.defs.building import Built, Check
-from stockyard_assets.defs.declaring import season_asset, spanning_asset
-from stockyard_assets.defs.notes import plot
+from stockyard_assets.defs.declaring import season_asset
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.files import json_bytes
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables import grades as tables
-from stockyard_assets.store.tables.evaluation import MODEL_QUALITY, SCORED_UNITS, SEASON_ACCURACY
+from stockyard_assets.store.tables.evaluation import SCORED_UNITS, SEASON_ACCURACY
 from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCH_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.lines import PITCHERS
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES
@@ -98,7 +97,7 @@ game_grades = roll_up_asset(tables.GAME_GRADES)
 @season_asset(
     SEASON_ACCURACY,
     SCORED_UNITS,
-    group_name="quality",
+    group_name="grades",
     deps=[pitch_grades, run_value_targets, game_lines],
     needs=PITCH_GRADES,
 )
@@ -108,15 +107,3 @@ def season_accuracy(season: int, store: Store) -> Built:
 
     measured = measure_new_season(store, champion_or_shipped(store), season)
     return Built(measured, notes={"measures": headline_rows(measured[SEASON_ACCURACY])} if measured else {})
-
-
-@spanning_asset(MODEL_QUALITY, group_name="quality", deps=[champion, season_accuracy])
-def model_quality(store: Store) -> Built:
-    from stockyard_assets.evaluation.quality import gather_quality
-    from stockyard_assets.reports.quality_plots import noise_and_reliability_plot
-    from stockyard_assets.reports.quality_tables import headline_rows
-
-    quality = gather_quality(store, champion_or_shipped(store))
-    png = noise_and_reliability_plot(quality)
-    notes = {"measures": headline_rows(quality), "noise and reliability": plot(png)}
-    return Built({MODEL_QUALITY: quality}, {store.root / "reports" / "noise_and_reliability.png": png}, notes=notes)

@@ -1,0 +1,33 @@
+"""Stockyard for notebooks. Nothing here imports Dagster. See docs/python.md.
+
+Every function takes `data_dir`, which defaults to STOCKYARD_DATA_DIR and then to `./data`, and raises
+`StockyardError` for whatever the caller can fix. A table's `attrs["note"]` says what date its data runs through.
+"""
+
+from stockyard_assets.api.cards import card, explanations, save_figure
+from stockyard_assets.api.grading import explain, explain_pitches, grade, grade_pitches
+from stockyard_assets.api.outings import Outing, WhatIf, movers, start, whatif
+from stockyard_assets.api.profiles import Profile, pitcher, project
+from stockyard_assets.api.tables import leaderboard, table
+from stockyard_assets.store.errors import StockyardError
+
+__all__ = [
+    "Outing",
+    "Profile",
+    "StockyardError",
+    "WhatIf",
+    "card",
+    "explain",
+    "explain_pitches",
+    "explanations",
+    "grade",
+    "grade_pitches",
+    "leaderboard",
+    "movers",
+    "pitcher",
+    "project",
+    "save_figure",
+    "start",
+    "table",
+    "whatif",
+]

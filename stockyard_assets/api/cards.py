@@ -1,0 +1,101 @@
+"""The waterfall card."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from stockyard_assets.api.folders import DataDir, choose_pitcher, data_folder
+from stockyard_assets.explain.explanations import UNIT_TABLES, Explanations
+from stockyard_assets.pitches.lookup import find_pitch_type
+from stockyard_assets.reports.waterfall import Subject, unit_waterfall
+from stockyard_assets.reports.wording import provenance
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.files import write_bytes
+from stockyard_assets.store.folder import Store
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PUBLISHED_DPI = 170
+
+
+def explanations(data_dir: DataDir = None) -> Explanations:
+    """The stored SHAP units. `data_dir` may also be a copied `shap` folder, or any folder that holds one."""
+    if ((folder := data_folder(data_dir)) / "meta.json").exists():
+        return Explanations.in_folder(folder)
+    store = Store.for_reading(folder)
+    return Explanations.in_folder(store.root / "shap", store.champion_id())
+
+
+def card(
+    name: str | int,
+    pitch_type: str,
+    *,
+    model: str = "stuff",
+    target: str = "plus",
+    season: int | None = None,
+    by: str | None = None,
+    versus: str | int | None = None,
+    source: Explanations | None = None,
+    data_dir: DataDir = None,
+) -> Figure:
+    """A waterfall from the league's value to this pitch's, `by` "feature" or "outcome".
+
+    `versus` starts it from another season (2023), pitcher ("Tarik Skubal") or both ("Tarik Skubal 2023").
+    `source` is what `explain` returned; by default the stored explanations.
+    """
+    from stockyard_assets.reports.card import draw_waterfall
+
+    source, by = source or explanations(data_dir), by or ("outcome" if model == "location" else "feature")
+    _refuse_what_has_no_card(source, model, target, by)
+    units, code = source.features(), find_pitch_type(pitch_type)
+    subject, other = _subject(source, units, model, name, code, season), None
+    facts = subject.facts
+    if versus is not None:
+        asked = re.fullmatch(r"(.*?)[\s:,]*((?<!\d)20\d\d)?", str(versus).strip())
+        assert asked, "the pattern matches any line"
+        other = _subject(source, units, model, asked[1] or facts["pitcher"], code, int(asked[2] or facts["season"]))
+    note = provenance(source.meta["through"][str(facts["season"])], source.meta["simulated"], facts["in_sample"])
+    footer = f"{note} Stockyard model {source.meta['champion']}." + " Pitch data: MLB." * (not source.meta["simulated"])
+    return draw_waterfall(unit_waterfall(source.meta, subject, model, target, by, footer, other))
+
+
+def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
+    """As PNG or SVG, by the file's ending."""
+    from stockyard_assets.reports.style import image_bytes
+
+    if (format := Path(path).suffix[1:].lower()) not in ("png", "svg"):
+        raise StockyardError(f"{path} must end in .png or .svg.")
+    write_bytes(Path(path), image_bytes(figure, format, PUBLISHED_DPI))
+
+
+def _refuse_what_has_no_card(source: Explanations, model: str, target: str, by: str) -> None:
+    targets = [name for name in source.meta["targets"] if not name.startswith("dp_")]
+    for what, typed, choices in (
+        ("model", model, UNIT_TABLES),
+        ("target", target, targets),
+        ("by", by, ("feature", "outcome")),
+    ):
+        if typed not in choices:
+            raise StockyardError(f"--{what} {typed} is not one of {', '.join(choices)}.")
+    if model == "location" and by == "feature":
+        raise StockyardError("Location+ is split by outcome only. Use --by outcome.")
+    if by == "outcome" and target != "plus":
+        raise StockyardError("A split by outcome is of the grade itself. Leave out --target.")
+
+
+def _subject(
+    source: Explanations, units: pd.DataFrame, model: str, name: str | int, code: str, season: int | None
+) -> Subject:
+    chosen = choose_pitcher(name, units, season)
+    his = units[(units["pitcher"] == chosen["pitcher"]) & (units["season"] == chosen["season"])]
+    if code not in set(his["pt"]):
+        raise StockyardError(f"{chosen['name']} threw no {code} in {chosen['season']}, only {', '.join(his['pt'])}.")
+    rows = source.units(model, int(chosen["season"]))
+    rows = rows[(rows["pitcher"] == chosen["pitcher"]) & (rows["pt"] == code)]
+    return Subject(his[his["pt"] == code].to_dict("records")[0], rows.set_index("target").to_dict("index"))

@@ -1,0 +1,72 @@
+"""What the API's functions share: opening the folder, and choosing a season or a pitcher in it."""
+
+import os
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.pitches.lookup import find_pitcher
+from stockyard_assets.reports.wording import provenance
+from stockyard_assets.store.catalogue import follow_move
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.schema import Table
+from stockyard_assets.store.settings import default_data_dir
+from stockyard_assets.store.tables.grades import GAME_GRADES
+
+DataDir = str | os.PathLike[str] | None
+Day = str | date | None
+
+
+def data_folder(data_dir: DataDir) -> Path:
+    return Path(data_dir or default_data_dir())
+
+
+def open_store(data_dir: DataDir) -> Store:
+    store = Store.for_reading(data_folder(data_dir))
+    if not store.has(GAME_GRADES):
+        raise StockyardError(f"{store.root} has no grades. Run `stockyard run`, or `stockyard demo` to try it out.")
+    follow_move(store)
+    return store
+
+
+def choose_season(store: Store, table: Table, season: int | None) -> int:
+    if not (seasons := store.seasons(table)):
+        raise StockyardError(
+            f"{store.root} has no {table.name} yet: they need regular-season games, and a finished run."
+        )
+    if season is not None and season not in seasons:
+        raise StockyardError(f"There are no {table.name} for {season}. Stored: {', '.join(map(str, seasons))}.")
+    return season or seasons[-1]
+
+
+def choose_pitcher(name: str | int, rows: pd.DataFrame, season: int | None) -> pd.Series:
+    """His row for the season, by default his latest. A season tells namesakes apart when only one pitched in it."""
+    in_season = rows if season is None else rows[rows["season"] == season]
+    pitcher = find_pitcher(name, in_season if len(in_season) else rows)
+    his = in_season[in_season["pitcher"] == pitcher]
+    if his.empty:
+        seasons = sorted(set(rows.loc[rows["pitcher"] == pitcher, "season"]))
+        raise StockyardError(f"There is nothing on him for {season}, only for {', '.join(map(str, seasons))}.")
+    return his.sort_values("season", kind="stable").iloc[-1]
+
+
+def parse_day(day: Day) -> date | None:
+    try:
+        return date.fromisoformat(day) if isinstance(day, str) else day
+    except ValueError as error:
+        raise StockyardError(f"{day!r} is not a date. Write it as 2024-06-15.") from error
+
+
+def season_note(store: Store, season: int, through: Any = None) -> str:
+    through = through or store.read(GAME_GRADES, season, ["last_game"])["last_game"].max()
+    return provenance(through, store.simulated, season in champion_or_shipped(store).seasons)
+
+
+def noted(rows: pd.DataFrame, note: str) -> pd.DataFrame:
+    rows = rows.reset_index(drop=True)
+    rows.attrs["note"] = note
+    return rows

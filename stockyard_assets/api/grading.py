@@ -1,0 +1,111 @@
+"""Grade and explain a Savant file or a pybaseball DataFrame, with no pipeline run."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.api.folders import DataDir, data_folder, noted
+from stockyard_assets.explain.explanations import Explanations
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, bundle_constants, scale_of
+from stockyard_assets.models.bundle import SHIPPED, Bundle, champion_or_shipped
+from stockyard_assets.reports.wording import provenance
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables.pitches import PITCH_KEY
+from stockyard_assets.store.tables.shap import EXPLAINED
+from stockyard_assets.store.vocabulary import GRADES
+
+if TYPE_CHECKING:
+    from stockyard_assets.grades.any_file import GradedFile
+
+Pitches = pd.DataFrame | str | os.PathLike[str]
+
+
+def grade(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:
+    """One row a pitcher and pitch type, with the four grades.
+
+    Uses the folder's champion if it has a real one, else the shipped model; `attrs["note"]` says which.
+    """
+    from stockyard_assets.grades.any_file import by_pitch_type
+
+    graded, bundle, points_per_sd, note = _graded(pitches, data_dir)
+    return noted(by_pitch_type(graded, bundle, points_per_sd), note)
+
+
+def grade_pitches(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:
+    """One row a graded pitch: the columns of `pitch_grades`, and each grade on the pitch-type scale."""
+    graded, bundle, points_per_sd, note = _graded(pitches, data_dir)
+    constants = bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd)
+    plus = {f"{g}_plus": scale_of(constants, PITCH_TYPE_LEVEL, g).plus(graded.grades[f"{g}_rv"]) for g in GRADES}
+    return noted(graded.grades.assign(**plus), note)
+
+
+def explain(pitches: Pitches, data_dir: DataDir = None) -> Explanations:
+    """SHAP units of these pitches. Read them with `.units(model)`, or pass them to `card` as `source`."""
+    from stockyard_assets.explain.documents import build_meta
+    from stockyard_assets.explain.era import Innings
+    from stockyard_assets.explain.units import Season, explain_season
+
+    graded, bundle, points_per_sd, _ = _graded(pitches, data_dir)
+    seasons, through = {}, {}
+    for season, rows in _to_a_batter(graded).groupby("season"):
+        constants = bundle_constants(bundle.card["scale"], season, points_per_sd)
+        seasons[season] = explain_season(
+            bundle, Season(rows, graded.grades.loc[rows.index], constants, Innings(), graded.names)
+        )
+        through[season] = f"{rows['game_date'].max():%Y-%m-%d}"
+    return Explanations.in_memory(build_meta(bundle, through, points_per_sd, simulated=False), seasons)
+
+
+def explain_pitches(pitches: Pitches, model: str = "stuff", data_dir: DataDir = None) -> pd.DataFrame:
+    """One row a pitch, from the shap library: `plus` = 100 + `baseline` + a column an input + `residual`."""
+    from stockyard_assets.explain.cells import CELLS, surrogate_inputs
+    from stockyard_assets.explain.surrogate import Surrogate
+
+    if model not in EXPLAINED:
+        raise StockyardError(f"model must be {' or '.join(EXPLAINED)}.")
+    graded, bundle, points_per_sd, note = _graded(pitches, data_dir)
+    scale = scale_of(
+        bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd), PITCH_TYPE_LEVEL, model
+    )
+    rows, names = _to_a_batter(graded), surrogate_inputs(bundle, model)
+    parts = pd.DataFrame(np.nan, rows.index, ["baseline", *names])
+    for cell in CELLS:
+        if len(at := cell.rows(rows)):
+            surrogate = Surrogate.load(cell.path(bundle, model, "plus"))
+            parts.iloc[at, 0] = scale.plus(surrogate.expected_value[0]) - 100
+            parts.iloc[at, 1:] = scale.points_per_run * surrogate.explain_pitches(rows[names].to_numpy()[at])[:, :, 0]
+    plus = scale.plus(graded.grades.loc[rows.index, f"{model}_rv"])
+    keys = rows[[*PITCH_KEY, "pitcher", "pitch_type"]].assign(plus=plus)
+    return noted(keys.join(parts).assign(residual=plus - 100 - parts.sum(axis=1)), note)
+
+
+def _graded(pitches: Pitches, data_dir: DataDir) -> tuple[GradedFile, Bundle, float, str]:
+    from stockyard_assets.grades.any_file import grade_file
+    from stockyard_assets.sources.savant_rows import TYPES
+    from stockyard_assets.sources.sheets import read_sheet, sheet_of
+
+    store = Store(data_folder(data_dir).resolve())
+    bundle = Bundle(SHIPPED) if store.simulated else champion_or_shipped(store)
+    if isinstance(pitches, pd.DataFrame):
+        sheet, label = sheet_of(pitches, TYPES), "The DataFrame"
+    else:
+        sheet, label = read_sheet(Path(pitches), TYPES), Path(pitches).name
+    graded = grade_file(sheet, label, bundle, None if store.simulated else store)
+    in_sample = bool(graded.pitches["season"].isin(bundle.seasons).any())
+    note = " ".join(
+        [provenance(graded.through, False, in_sample), f"Grades come from {bundle.describe()}.", *graded.notes]
+    )
+    return graded, bundle, Settings.load(store).points_per_sd, note
+
+
+def _to_a_batter(graded: GradedFile) -> pd.DataFrame:
+    if (rows := graded.pitches.dropna(subset="stand")).empty:
+        raise StockyardError("An explanation is by matchup, so it needs pitches with a batter's side, `stand`.")
+    return rows

@@ -1,0 +1,167 @@
+"""Last night's start, who changed, and what if."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from stockyard_assets.api.folders import (
+    DataDir,
+    Day,
+    choose_pitcher,
+    choose_season,
+    noted,
+    open_store,
+    parse_day,
+    season_note,
+)
+from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.pitches.lookup import find_pitch_type
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
+from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES, PLUS_NAMES
+from stockyard_assets.store.vocabulary import PITCH_TYPES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from stockyard_assets.reports.waterfall import Waterfall
+
+LARGEST_CHANGE = 30
+
+
+@dataclass(frozen=True)
+class Outing:
+    """One game against the pitcher's previous twelve."""
+
+    title: str
+    grades: pd.DataFrame
+    """This outing's four grades, and his normal ones."""
+    pitch_types: pd.DataFrame
+    shapes: pd.DataFrame
+    """One row a pitch type and quantity, with `now`, `normal`, `usual_range`, `z` and `verdict`."""
+    innings: pd.DataFrame
+    waterfall: Callable[[], Waterfall]
+    """What moved his Stuff+. It is worked out when called."""
+    note: str
+
+    def figure(self) -> Figure:
+        from stockyard_assets.reports.card import draw_waterfall
+
+        return draw_waterfall(self.waterfall())
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """An arsenal before and after a change."""
+
+    title: str
+    arsenal: pd.DataFrame
+    """One row a pitch type. `unseen` says why a pitch lies outside what the model has seen."""
+    modelled_on: list[str]
+    """The pitchers whose shape an added pitch borrows."""
+    figure: Callable[[], Figure]
+    """Stuff+ over the movement plane."""
+    note: str
+
+
+def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing:
+    """His outing on that date, by default his latest."""
+    from stockyard_assets.daily.start import explain_change, review_start
+    from stockyard_assets.explain.labels import describe_groups
+    from stockyard_assets.reports.waterfall import change_waterfall
+
+    store, day = open_store(data_dir), parse_day(date)
+    chosen = choose_pitcher(name, store.read(GAME_GRADES, columns=["season", "pitcher", "name"]), day and day.year)
+    review = review_start(store, int(chosen["pitcher"]), day)
+    game, baseline = review.game, review.baseline
+    title, note = f"{game['name']}, {game['game_date']:%Y-%m-%d}", season_note(store, int(game["season"]))
+    normal = baseline[PLUS_NAMES].mul(baseline["pitches"], axis=0).sum() / max(baseline["pitches"].sum(), 1)
+    grades = [{"outing": "this one"} | game.to_dict()]
+    grades += [{"outing": f"previous {len(baseline)}", "pitches": baseline["pitches"].sum(), **normal}] * bool(
+        len(baseline)
+    )
+
+    def waterfall() -> Waterfall:
+        if baseline.empty:
+            raise StockyardError("This is his first stored outing, so there is no change to explain.")
+        before, now = explain_change(store, champion_or_shipped(store), review).to_dict("records")
+        subtitle = f"Stuff+ against his previous {len(baseline)} outings  ·  {game['pitches']} pitches  ·  values are his fastball's"
+        return change_waterfall({"groups": describe_groups()}, before, now, title, subtitle, note)
+
+    return Outing(title, pd.DataFrame(grades), review.pitch_types, review.pitches, review.innings, waterfall, note)
+
+
+def movers(date: Day = None, days: int = 1, data_dir: DataDir = None) -> pd.DataFrame:
+    """Real changes among those who pitched in the `days` up to `date` (by default the last stored game), largest first."""
+    store, day = open_store(data_dir), parse_day(date)
+    season = choose_season(store, OUTINGS, day and day.year)
+    latest = store.read(GAME_GRADES, season, ["game_date"])["game_date"].max()
+    last = min(pd.Timestamp(day), latest) if day else latest
+    rows = store.read(MOVERS, season)
+    rows = rows[rows["game_date"].between(last - pd.Timedelta(days=days - 1), last)]
+    rows = rows.drop_duplicates(["pitcher", "change", "pitch_type"]).sort_values("z", key=abs, ascending=False)
+    return noted(rows, season_note(store, season, last))
+
+
+def whatif(
+    name: str | int,
+    pitch_type: str | None = None,
+    *,
+    velo: float = 0,
+    ride: float = 0,
+    run: float = 0,
+    add: str | None = None,
+    season: int | None = None,
+    data_dir: DataDir = None,
+) -> WhatIf:
+    """His arsenal's Stuff+ after `pitch_type` gains mph, inches of ride or inches of arm-side run, or with a new pitch."""
+    from stockyard_assets.daily import whatif as arsenal
+
+    if not (pitch_type or add):
+        raise StockyardError("Name the pitch type to change, or one to --add.")
+    if not all(math.isfinite(amount) and abs(amount) <= LARGEST_CHANGE for amount in (velo, ride, run)):
+        raise StockyardError(f"--velo, --ride and --run are changes in mph or inches, of at most {LARGEST_CHANGE}.")
+    store = open_store(data_dir)
+    choose_season(store, PITCHER_GRADES, season)
+    chosen = choose_pitcher(name, store.read(PITCHER_GRADES, columns=["season", "pitcher", "name"]), season)
+    grader = arsenal.StuffGrader(store, champion_or_shipped(store), int(chosen["season"]))
+    before = grader.pitches(("pitcher", "==", int(chosen["pitcher"])))
+    after, donors, added, code = before, [], add and find_pitch_type(add), find_pitch_type(pitch_type or add or "")
+    thrown = list(before["pitch_type"].value_counts().index)
+    if added in thrown:
+        raise StockyardError(f"{chosen['name']} already throws a {added}. Change it with --velo, --ride or --run.")
+    if code not in (*thrown, added):
+        raise StockyardError(
+            f"{chosen['name']} threw no {code} in {grader.season}, only {', '.join(thrown)}. Try --add {code}."
+        )
+    if added:
+        new, donors = arsenal.borrow_pitch(grader, before, added)
+        after = pd.concat([before, new], ignore_index=True)
+    which = (after["pitch_type"] == code).to_numpy()
+    after = arsenal.changed(after, which, float(after["primary_fastball"][which].any()), velo, ride, run)
+    rows, note = arsenal.compare_arsenals(grader, before, after), season_note(store, grader.season)
+    shown = code if not added or velo or ride or run else added
+
+    def figure() -> Figure:
+        from stockyard_assets.reports.whatif_plot import movement_plane_figure
+
+        was, now = (
+            {
+                kind: tuple(mean.round(1))
+                for kind, mean in pitches.groupby("pitch_type")[["run_in", "ride_in"]].mean().iterrows()
+            }
+            for pitches in (before, after)
+        )
+        pitches, ranges = after[after["pitch_type"] == shown], grader.bundle.card["ranges"].get(shown, {})
+        heading = f"{chosen['name']}: {PITCH_TYPES[shown][0].lower()} at {pitches['speed_mph'].mean():.1f} mph"
+        plane = arsenal.movement_plane(grader, pitches)
+        return movement_plane_figure(
+            arsenal.PLANE_INCHES, plane, ranges, was.get(shown), now.pop(shown), now, heading, note
+        )
+
+    return WhatIf(f"{chosen['name']}, {grader.season}", noted(rows, note), donors, figure, note)

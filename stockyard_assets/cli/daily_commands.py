@@ -1,0 +1,81 @@
+"""The morning's commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Season
+from stockyard_assets.cli.output import say, show, show_sections
+from stockyard_assets.cli.read_commands import GRADES, WITH_MARGINS, Day
+
+FigureFile = Annotated[Path | None, typer.Option(help="Also draw the figure, as .png or .svg.")]
+
+
+def start(
+    name: Name,
+    date: Day = None,
+    format: FormatOption = Format.table,
+    out: FigureFile = None,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """One outing, by default his latest, against his own normal. --out draws what moved his Stuff+."""
+    from stockyard_assets import api
+    from stockyard_assets.reports.outing_tables import shape_summary
+
+    outing = api.start(name, date, data_dir)
+    shapes = shape_summary(outing.shapes) if format == Format.table else outing.shapes
+    sections = {
+        "grades": (outing.grades, ["outing", "pitches", *WITH_MARGINS]),
+        "shapes": (shapes, list(shapes.columns)),
+        "pitch_types": (outing.pitch_types, ["pitch_type", "pitches", *GRADES]),
+        "innings": (outing.innings, ["inning", "pitches", "fastball_mph", *GRADES]),
+    }
+    legend = "In brackets: the change from his normal, net of the park. ▲ ▼: beyond his usual variation. "
+    show_sections(outing.title, sections, format, legend * (format == Format.table) + outing.note)
+    if out:
+        api.save_figure(outing.figure(), out)
+        say(f"Wrote {out}")
+
+
+def movers(
+    date: Day = None,
+    days: Annotated[int, typer.Option(min=1, max=365, help="How many days to look back.")] = 1,
+    format: FormatOption = Format.table,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """Who has really changed, among those who pitched on the last stored day."""
+    from stockyard_assets import api
+
+    show(
+        api.movers(date, days, data_dir),
+        format,
+        ["name", "team", "game_date", "change", "pitch_type", "before", "now", "z"],
+    )
+
+
+def whatif(
+    name: Name,
+    pitch_type: Annotated[str | None, typer.Argument(help="The pitch to change, such as FF.")] = None,
+    velo: Annotated[float, typer.Option(help="Change in mph, such as +2.")] = 0,
+    ride: Annotated[float, typer.Option(help="Change in inches of ride.")] = 0,
+    run: Annotated[float, typer.Option(help="Change in inches to the arm side; negative is more sweep.")] = 0,
+    add: Annotated[str | None, typer.Option(help="A pitch type to add, such as ST.")] = None,
+    season: Season = None,
+    format: FormatOption = Format.table,
+    out: FigureFile = None,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """The arsenal's Stuff+ after a change. --out draws Stuff+ over the movement plane."""
+    from stockyard_assets import api
+
+    result = api.whatif(name, pitch_type, velo=velo, ride=ride, run=run, add=add, season=season, data_dir=data_dir)
+    say(result.title)
+    show(result.arsenal, format, [name for name in result.arsenal.columns if name != "unseen"])
+    if result.modelled_on:
+        say(f"The new pitch is shaped like those of {', '.join(result.modelled_on)}.")
+    for row in result.arsenal[result.arsenal["unseen"] != ""].itertuples():
+        say(f"{row.pitch_type} is outside what the model has seen, so its grade is a guess: {row.unseen}.")
+    if out:
+        api.save_figure(result.figure(), out)
+        say(f"Wrote {out}")

@@ -1,0 +1,55 @@
+"""The Dagster UI, and the nightly schedule that its daemon runs."""
+
+import os
+import subprocess
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir
+from stockyard_assets.cli.output import say
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.grades import GAME_GRADES
+
+
+class Switch(StrEnum):
+    on = "on"
+    off = "off"
+    status = "status"
+
+
+def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
+    """Serve the Dagster UI on loopback, with the daemon that runs schedules."""
+    store = Store.for_reading(data_dir)
+    command, environment = _dagster(store, "dev", "--host", "127.0.0.1", "--port", str(port), "--log-level", "warning")
+    say(f"Serving {store.root}{' (SIMULATED)' if store.simulated else ''} at http://127.0.0.1:{port}. Ctrl-C stops it.")
+    os.execve(command[0], command, environment)
+
+
+def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
+    """Turn the nightly update on or off, or see how it stands. It runs while `stockyard ui` does."""
+    from stockyard_assets.defs.schedules import nightly_status
+
+    store = Store.for_reading(data_dir)
+    if switch != Switch.status:
+        command, environment = _dagster(store, "schedule", "start" if switch == Switch.on else "stop", "nightly_update")
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if done.returncode:
+            raise StockyardError(f"Dagster could not switch the schedule: {done.stderr.strip().splitlines()[-1]}")
+    for line in nightly_status(store):
+        typer.echo(line)
+    if seasons := store.seasons(GAME_GRADES):
+        typer.echo(f"Data through {store.read(GAME_GRADES, seasons[-1], ['last_game'])['last_game'].max():%Y-%m-%d}.")
+
+
+def _dagster(store: Store, *arguments: str) -> tuple[list[str], dict[str, str]]:
+    from stockyard_assets.defs.instance import dagster_home, workspace_file
+
+    store.create()
+    folder = {"DAGSTER_HOME": str(dagster_home(store)), "STOCKYARD_DATA_DIR": str(store.root)}
+    # Dagster's own commands warn that `dg` supersedes them, which is nothing that a user here can act on.
+    environment = os.environ | folder | {"PYTHONWARNINGS": "ignore"}
+    return [sys.executable, "-m", "dagster", *arguments, "--workspace", str(workspace_file(store))], environment

@@ -1,0 +1,43 @@
+"""Whether the inputs themselves have moved: one park's tracking, or the whole league."""
+
+import pandas as pd
+
+from stockyard_assets.daily.changes import game_shifts
+from stockyard_assets.grades.scale import regular_season
+from stockyard_assets.store.findings import Finding
+
+RECENT_HOME_GAMES, MIN_HOME_GAMES = 6, 3
+# Beyond anything that weather did to a park's last six games in 2023-24.
+PARK_LIMITS = {"speed_mph": 0.9, "ride_in": 1.8, "release_height_ft": 0.2, "extension_ft": 0.3, "spin_rpm": 70}
+LEAGUE_LIMITS = {"speed_mph": 1.0, "ride_in": 1.0, "spin_rpm": 80, "zone_z": 0.1, "outside_zone": 0.05}
+LEAGUE_COLUMNS = ["game_type", "primary_fastball", *LEAGUE_LIMITS]
+MIN_PITCHES = 20_000
+
+
+def check_parks(outings: pd.DataFrame) -> Finding:
+    outings = regular_season(outings)
+    if outings.empty:
+        return Finding(True, "no regular-season games yet")
+    shifts = outings[["park", "game_date", "game_pk"]].assign(**{q: game_shifts(outings, q)[1] for q in PARK_LIMITS})
+    recent = shifts.drop_duplicates("game_pk").sort_values("game_date").groupby("park").tail(RECENT_HOME_GAMES)
+    parks = recent.groupby("park")[list(PARK_LIMITS)].mean()[recent.groupby("park").size() >= MIN_HOME_GAMES]
+    problems = [
+        f"at {park}, {quantity} reads {shift:+.2f} against the same pitchers elsewhere"
+        for quantity, limit in PARK_LIMITS.items()
+        for park, shift in parks[quantity].items()
+        if abs(shift) > limit
+    ]
+    return Finding.of(problems, f"the last {RECENT_HOME_GAMES} games at each of {len(parks)} parks read normally")
+
+
+def check_league(pitches: pd.DataFrame, last_season: pd.DataFrame) -> Finding:
+    now, before = (rows[rows["primary_fastball"]] for rows in map(regular_season, (pitches, last_season)))
+    if min(len(now), len(before)) < MIN_PITCHES:
+        return Finding(True, "not enough pitches of this season and the last to compare")
+    change = now[list(LEAGUE_LIMITS)].mean() - before[list(LEAGUE_LIMITS)].mean()
+    problems = [
+        f"fastballs' {q} moved {change[q]:+.2f} since last season"
+        for q, limit in LEAGUE_LIMITS.items()
+        if abs(change[q]) > limit
+    ]
+    return Finding.of(problems, "fastballs' speed, shape and location are in line with last season's")

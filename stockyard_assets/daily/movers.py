@@ -1,0 +1,57 @@
+"""Who really changed."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import t as student
+
+from stockyard_assets.daily.changes import compare_with_baseline
+from stockyard_assets.store.tables.daily import MOVERS
+from stockyard_assets.store.vocabulary import SPRING
+
+RECENT_OUTINGS = 2
+# change: (quantity, chance of a false alarm, smallest change worth reading, whether on the primary fastball alone).
+# The chances add up to the stated rate; Stuff+'s is shared among his pitch types.
+TESTS = {
+    "velocity": ("speed_mph", 0.02, 1.0, True),
+    "ride": ("ride_in", 0.002, 2.0, True),
+    "arm slot": ("arm_angle_deg", 0.004, 4.0, True),
+    "Stuff+": ("stuff_plus", 0.004, 7.0, False),
+}
+FALSE_ALARM_RATE = sum(chance for _, chance, _, _ in TESTS.values())
+NEW_PITCH_AT_LEAST, NEW_PITCH_SHARE, OLD_PITCH_SHARE, PITCHES_TO_KNOW_AN_ARSENAL = 8, 0.08, 0.005, 250
+
+
+def find_movers(outings: pd.DataFrame, season: int, names: pd.Series) -> pd.DataFrame:
+    """Every change in `season`. Outings of the season before serve as the baseline for its first weeks."""
+    outings = outings[outings["game_type"] != SPRING].reset_index(drop=True)
+    if outings.empty:
+        return pd.DataFrame()
+    pitch_types = outings.groupby(["game_pk", "pitcher"])["pitches"].transform("size")
+    found = [_new_pitches(outings)]
+    for change, (quantity, chance, smallest, fastball_only) in TESTS.items():
+        rows = outings.join(compare_with_baseline(outings, quantity, RECENT_OUTINGS)).assign(change=change)
+        rows = rows[
+            ((rows["now"] - rows["before"]).abs() >= smallest) & (rows["primary_fastball"] | (not fastball_only))
+        ]
+        allowed = chance if fastball_only else chance / pitch_types[rows.index]
+        found.append(rows[2 * student.sf(rows["z"].abs(), rows["freedom"]) < allowed])
+    movers = pd.concat(found).query("season == @season").assign(name=lambda rows: rows["pitcher"].map(names))
+    return movers.sort_values(["game_date", "z"], key=lambda c: c.abs() if c.name == "z" else c, ascending=False)[
+        MOVERS.names
+    ]
+
+
+def _new_pitches(outings: pd.DataFrame) -> pd.DataFrame:
+    """A type that he had all but never thrown, and now leans on. It is listed in the first outing that shows it."""
+    counts = outings.pivot_table("pitches", ["pitcher", "game_date", "game_pk"], "pitch_type", "sum", fill_value=0)
+    so_far = counts.groupby("pitcher").cumsum()
+    before = so_far.groupby("pitcher").shift(RECENT_OUTINGS, fill_value=0)
+    recent, known = so_far - before, before.sum(axis=1)
+    share, old_share = recent.div(recent.sum(axis=1), axis=0), before.div(known.clip(1), axis=0)
+    is_new = (recent >= NEW_PITCH_AT_LEAST) & (share >= NEW_PITCH_SHARE) & (old_share <= OLD_PITCH_SHARE)
+    is_new = is_new.mul(known >= PITCHES_TO_KNOW_AN_ARSENAL, axis=0)
+    is_new &= is_new.groupby("pitcher").cumsum() == 1
+    rows = pd.DataFrame(
+        {"before": 100 * old_share.stack(), "now": 100 * share.stack(), "z": np.sqrt(2 * recent.stack())}
+    )
+    return outings.merge(rows[is_new.stack()].reset_index()).assign(change="new pitch")

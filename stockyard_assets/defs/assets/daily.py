@@ -1,0 +1,72 @@
+"""What an analyst reads each morning."""
+
+from typing import Any
+
+from stockyard_assets.defs.assets.grades import pitch_grades, pitcher_grades, plus_scale_constants
+from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
+from stockyard_assets.defs.assets.projection import pitching_lines
+from stockyard_assets.defs.assets.training import run_value_targets
+from stockyard_assets.defs.building import Built, Check
+from stockyard_assets.defs.declaring import season_asset
+from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.store.files import signature
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
+from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
+from stockyard_assets.store.tables.lines import PITCHERS
+from stockyard_assets.store.tables.pitches import PITCH_FEATURES
+from stockyard_assets.store.tables.projections import FORECASTS
+
+PARKS_AGREE = Check("park_drift", "No park's tracking has lately strayed from the others.", blocking=False)
+LEAGUE_STEADY = Check("input_drift", "The league's inputs are in line with last season's.", blocking=False)
+
+
+def earlier_outings(store: Store, season: int) -> list[str | None]:
+    return [signature(store.path(OUTINGS, year)) for year in store.seasons(OUTINGS) if year < season]
+
+
+@season_asset(
+    OUTINGS,
+    group_name="daily",
+    deps=[pitch_features, pitch_grades, run_value_targets, plus_scale_constants],
+    needs=PITCH_GRADES,
+    also=lambda store, season: signature(store.path(PITCH_FEATURES, season - 1)),
+    checks=[PARKS_AGREE, LEAGUE_STEADY],
+)
+def outings(season: int, store: Store) -> Built:
+    from stockyard_assets.daily.drift import LEAGUE_COLUMNS, check_league, check_parks
+    from stockyard_assets.daily.outings import build_outings
+
+    rows = build_outings(store, season)
+    now, before = (store.read(PITCH_FEATURES, year, LEAGUE_COLUMNS) for year in (season, season - 1))
+    return Built({OUTINGS: rows}, findings={PARKS_AGREE: check_parks(rows), LEAGUE_STEADY: check_league(now, before)})
+
+
+@season_asset(MOVERS, group_name="daily", deps=[outings, pitchers], needs=OUTINGS, also=earlier_outings)
+def movers(season: int, store: Store) -> Any:
+    from stockyard_assets.daily.movers import find_movers
+
+    names = store.read(PITCHERS, season).set_index("pitcher")["name"]
+    return find_movers(store.read(OUTINGS, [season - 1, season]), season, names)
+
+
+@season_asset(
+    STUFF_SENSITIVITY, group_name="daily", deps=[pitch_features, pitch_grades, pitcher_grades], needs=PITCHER_GRADES
+)
+def stuff_sensitivity(season: int, store: Store) -> Any:
+    from stockyard_assets.daily.whatif import StuffGrader, sensitivities
+
+    return sensitivities(StuffGrader(store, champion_or_shipped(store), season))
+
+
+@season_asset(
+    FORECASTS,
+    group_name="daily",
+    deps=[outings, game_lines, pitching_lines, pitcher_grades],
+    needs=PITCHER_GRADES,
+    also=earlier_outings,
+)
+def forecasts(season: int, store: Store) -> Any:
+    from stockyard_assets.projection.stored_forecast import forecast_season
+
+    return forecast_season(store, season)[0]

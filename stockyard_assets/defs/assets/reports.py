@@ -1,0 +1,58 @@
+"""What people read: the model's record, and a site for each season."""
+
+from pathlib import Path
+
+from stockyard_assets.defs.assets import daily, explain, grades, projection
+from stockyard_assets.defs.assets.gate import champion
+from stockyard_assets.defs.building import Built
+from stockyard_assets.defs.declaring import season_asset, spanning_asset
+from stockyard_assets.defs.notes import link, plot
+from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.store.files import write_bytes
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.evaluation import MODEL_QUALITY
+from stockyard_assets.store.tables.grades import PITCHER_GRADES
+
+
+def page(store: Store, name: str | int) -> Path:
+    return store.root / "reports" / f"{name}.html"
+
+
+@spanning_asset(MODEL_QUALITY, group_name="reports", deps=[champion, grades.season_accuracy, grades.game_grades])
+def model_quality(store: Store) -> Built:
+    from stockyard_assets.evaluation.quality import gather_quality
+    from stockyard_assets.reports.quality_plots import noise_and_reliability_plot
+    from stockyard_assets.reports.quality_tables import headline_rows
+    from stockyard_assets.reports.site.pages import quality_page
+
+    bundle, path = champion_or_shipped(store), page(store, "quality")
+    quality = gather_quality(store, bundle)
+    png = noise_and_reliability_plot(quality)
+    notes = {"measures": headline_rows(quality), "noise and reliability": plot(png), "page": link(store, path)}
+    return Built({MODEL_QUALITY: quality}, {path: quality_page(store, bundle, quality, png)}, notes=notes)
+
+
+def publish_index(store: Store) -> None:
+    from stockyard_assets.reports.site.index import index_page
+
+    seasons = [season for season in store.seasons(PITCHER_GRADES) if page(store, season).exists()]
+    write_bytes(page(store, "index"), index_page(seasons, store.simulated))
+
+
+@season_asset(
+    group_name="reports",
+    deps=[
+        *(grades.pitcher_grades, grades.pitch_type_grades, grades.game_grades, explain.shap_units),
+        *(daily.outings, daily.movers, daily.stuff_sensitivity, daily.forecasts, projection.war_projections),
+    ],
+    needs=PITCHER_GRADES,
+    afterwards=publish_index,
+)
+def season_report(season: int, store: Store) -> Built:
+    """One page that opens from disk with no network: the leaderboard, every pitcher, and the week's movers."""
+    from stockyard_assets.reports.site.contents import season_contents
+    from stockyard_assets.reports.site.pages import season_page
+
+    contents = season_contents(store, champion_or_shipped(store), season)
+    notes = {"report": link(store, page(store, season)), "about": contents["note"]}
+    return Built(files={page(store, season): season_page(contents)}, notes=notes)

@@ -1,0 +1,136 @@
+"""Grade any Savant file, with no pipeline run: one start, one batter, or a bullpen with no batter at all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.rollups import roll_up
+from stockyard_assets.grades.scale import bundle_constants, outing_run_values
+from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.pitches.eligibility import FLIGHT, GRADED, TRACKING, pitch_status
+from stockyard_assets.pitches.features import build_features
+from stockyard_assets.pitches.loading import read_pitches
+from stockyard_assets.pitches.pitchers import known_names, name_pitchers
+from stockyard_assets.sources.cells import AmbiguousDatesError, typed
+from stockyard_assets.sources.savant_rows import KEY, TYPES, merge_pitches
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import today
+from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES, probability_columns
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.vocabulary import REGULAR_SEASON
+
+NEEDED_FOR_STUFF = ["pitcher", "p_throws", "pitch_type", *TRACKING, "release_spin_rate", "release_extension"]
+NEEDED_WITH_A_BATTER = [
+    *KEY,
+    "game_date",
+    "batter",
+    "stand",
+    "balls",
+    "strikes",
+    "outs_when_up",
+    *FLIGHT,
+    "sz_top",
+    "sz_bot",
+]
+SAME_HAND_SHARE = 0.46
+MAX_ROWS = 3_000_000
+
+
+@dataclass(frozen=True)
+class GradedFile:
+    pitches: pd.DataFrame
+    grades: pd.DataFrame
+    """The same rows. A pitch with no batter has only Stuff's columns."""
+    names: pd.Series
+    through: pd.Timestamp
+    notes: list[str]
+
+
+def grade_file(sheet: pa.Table, label: str, bundle: Bundle, history: Store | None) -> GradedFile:
+    rows, notes = _read(sheet, label)
+    built = [_features(season_rows, history) for _, season_rows in rows.groupby("season")]
+    pitches = pd.concat([features for features, _, _ in built], ignore_index=True)
+    statuses = pd.concat([status for _, status, _ in built]).value_counts()
+    left_out = ", ".join(f"{count:,} {reason}" for reason, count in statuses.items() if count and reason != GRADED)
+    if pitches.empty:
+        raise StockyardError(f"{label} has no pitch that can be graded ({left_out}).")
+    basis = "stored history and the file" if any(used for _, _, used in built) else "the file alone"
+    notes.append(
+        f"Graded {len(pitches):,} of {len(rows):,} pitches" + (f" (left out: {left_out})." if left_out else ".")
+    )
+    notes.append(f"Fastballs, zones and habits are measured from {basis}.")
+    names = name_pitchers(rows, known_names(history) if history else pd.Series(dtype="str"))
+    return GradedFile(
+        pitches, _grade(Grader(bundle.sub_models, bundle.run_values), pitches), names, rows["game_date"].max(), notes
+    )
+
+
+def by_pitch_type(graded: GradedFile, bundle: Bundle, points_per_sd: float) -> pd.DataFrame:
+    constants, keys = (
+        bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd),
+        ["pitcher", "pitch_type"],
+    )
+    units = roll_up(outing_run_values(graded.grades), keys, constants)
+    if (unlocated := graded.grades["pitching_rv"].isna()).any():
+        located = roll_up(outing_run_values(graded.grades[~unlocated]), keys, constants)
+        names = [name for name in units.columns if name.startswith(("location", "command", "pitching"))]
+        units[names] = units[keys].merge(located, "left")[names]
+    units.insert(1, "name", units["pitcher"].map(graded.names))
+    return units.sort_values(["name", "pitcher", "pitches"], ascending=[True, True, False])
+
+
+def _read(sheet: pa.Table, label: str) -> tuple[pd.DataFrame, list[str]]:
+    if not len(sheet):
+        raise StockyardError(f"{label} has a header and no pitches. Check the search that it came from.")
+    if len(sheet) > MAX_ROWS:
+        raise StockyardError(f"{label} has over {MAX_ROWS:,} rows. Split it, or load it with `stockyard run --from`.")
+    has_batters = len(typed(sheet, {name: TYPES[name] for name in ("batter", "stand")}, label)) > 0
+    needed, filled, notes = NEEDED_FOR_STUFF + NEEDED_WITH_A_BATTER * has_batters, ["pitcher", "p_throws"], []
+    try:
+        rows = read_pitches(sheet, label, needed, filled)
+    except AmbiguousDatesError:
+        # No grade depends on which it is, only the date that is printed.
+        rows = read_pitches(sheet, label, needed, filled, month_first=True)
+        notes.append("The file's dates could be day first or month first; they are shown month first.")
+    dates = rows["game_date"].fillna(pd.Timestamp(today()))
+    situation = ["balls", "strikes", "outs_when_up"]
+    stand_ins = {
+        "game_pk": (dates - pd.Timestamp(0)).dt.days,
+        "at_bat_number": pd.Series(1000 + np.arange(len(rows))),
+        "pitch_number": 1,
+        "game_type": REGULAR_SEASON,
+    }
+    rows = rows.assign(
+        game_date=dates, season=dates.dt.year, stand=rows["stand"].where(rows[situation].notna().all(axis=1))
+    )
+    rows = rows.fillna(stand_ins | dict.fromkeys(situation, 0)).astype(dict.fromkeys([*KEY, *situation], int))
+    return merge_pitches([rows]), notes
+
+
+def _features(rows: pd.DataFrame, history: Store | None) -> tuple[pd.DataFrame, pd.Series, bool]:
+    """One season's features and statuses, and whether stored pitches informed them."""
+    together = rows
+    if history:
+        related = [
+            [(name, "in", rows[name].dropna().astype(int).unique().tolist() or [0])] for name in ("pitcher", "batter")
+        ]
+        stored = history.read(RAW_PITCHES, int(rows["season"].iloc[0]), where=related)
+        together = merge_pitches([stored, rows])
+    own = pd.Series(pitch_status(together))[together[KEY].merge(rows[KEY], "left", indicator=True)["_merge"] == "both"]
+    return build_features(together)[0].merge(rows[KEY]), own, len(together) > len(rows)
+
+
+def _grade(grader: Grader, pitches: pd.DataFrame) -> pd.DataFrame:
+    grades, no_batter = grader.grade(pitches), pitches["stand"].isna()
+    if no_batter.any():
+        same, opposite = (grader.explained(pitches[no_batter].assign(same_hand=hand), "stuff")[0] for hand in (1, 0))
+        chances = SAME_HAND_SHARE * same + (1 - SAME_HAND_SHARE) * opposite
+        grades = grades.copy()
+        grades.loc[no_batter, RUN_VALUE_NAMES[0] :] = np.nan
+        grades.loc[no_batter, probability_columns("stuff")] = chances
+        grades.loc[no_batter, "stuff_rv"] = chances @ grader.run_values.neutral
+    return grades

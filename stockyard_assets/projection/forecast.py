@@ -1,0 +1,116 @@
+"""Run prevention from here on: grades, results, age and role, each trusted as far as its sample deserves."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.grades.scale import regular_season
+from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS
+
+RUNS_PER_NINE = 148.0
+"""Pitches in nine innings, which turn run value a pitch into the ERA scale."""
+LAST_SEASON_WEIGHT = 0.6
+# Pitches of league average added to each signal. Stuff is known at once; results take seasons.
+BALLAST = {
+    "stuff_rv": 40,
+    "command_rv": 400,
+    "pitching_rv": 250,
+    "xrv": 1200,
+    "rv": 2500,
+    "strikeouts": 400,
+    "walks": 900,
+}
+PREDICTORS = [*BALLAST, "age", "starter", "constant"]
+CUT_DAYS = ("05-01", "06-01", "07-01", "08-01")
+MIN_FUTURE_PITCHES = 100
+# Fitted on 2023 with no prior. A folder's own finished seasons move the weights away from these.
+PRIOR_WEIGHTS = np.zeros(10)
+RIDGE = 10.0
+TALENT_SD, LUCK_SD_A_PITCH = 0.55, 32.0
+HORIZON_PITCHES = {True: 1400, False: 500}
+Z_90, TYPICAL_ERA, TYPICAL_AGE, MIN_LEAGUE_OUTS = 1.645, 4.15, 29, 9_000
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    weights: np.ndarray
+    talent_sd: float = TALENT_SD
+
+    def margin(self, pitches: pd.Series) -> pd.Series:
+        """Half the 90% interval for his results over this many pitches: doubt about him, and luck."""
+        return Z_90 * np.sqrt(self.talent_sd**2 + LUCK_SD_A_PITCH**2 / pitches)
+
+
+def game_signals(outings: pd.DataFrame, game_lines: pd.DataFrame) -> pd.DataFrame:
+    """One row a pitcher and game, with each signal as a total on the ERA scale."""
+    outings, values = regular_season(outings), [name for name in BALLAST if name.endswith("rv")]
+    totals = outings[values].mul(RUNS_PER_NINE * outings["pitches"], axis=0).assign(pitches=outings["pitches"])
+    lines = game_lines.set_index(["game_pk", "pitcher"])
+    games = (
+        totals.groupby([outings["game_pk"], outings["pitcher"]])
+        .sum()
+        .join(lines[["season", "game_date", "started"]], how="inner")
+    )
+    counts = lines[COUNTED].reindex(games.index)
+    free_passes = counts["walks"] + counts["hit_batters"]
+    # FIP's weights are runs per nine innings for one event an inning.
+    scale = RUNS_PER_NINE / 9
+    fip = 13 * counts["home_runs"] + 3 * free_passes - 2 * counts["strikeouts"]
+    return games.assign(
+        strikeouts=-2 * scale * counts["strikeouts"], walks=3 * scale * free_passes, fip=scale * fip
+    ).reset_index()
+
+
+def against_league(games: pd.DataFrame) -> pd.DataFrame:
+    """By pitcher: total pitches, and total of each signal beyond what those games' league would have."""
+    totals = games.groupby("pitcher")[["pitches", *BALLAST, "fip"]].sum()
+    league = totals.sum() / max(totals["pitches"].sum(), 1)
+    return (totals - np.outer(totals["pitches"], league)).assign(pitches=totals["pitches"])
+
+
+def predictors(games: pd.DataFrame, season: int, ages: pd.Series) -> pd.DataFrame:
+    """`games` holds only what was known at the time. One row for each pitcher seen in `season`."""
+    now, last = (against_league(games[games["season"] == year]) for year in (season, season - 1))
+    totals = now + LAST_SEASON_WEIGHT * last.reindex(now.index, fill_value=0)
+    shrunk = pd.DataFrame({name: totals[name] / (totals["pitches"] + ballast) for name, ballast in BALLAST.items()})
+    recent = games[games["season"] == season].sort_values("game_date").groupby("pitcher").tail(8)
+    age = (ages.reindex(now.index).fillna(TYPICAL_AGE) - TYPICAL_AGE) / 10
+    return shrunk.assign(age=age, starter=recent.groupby("pitcher")["started"].mean() - 0.5, constant=1.0)[PREDICTORS]
+
+
+def fit_forecaster(games: pd.DataFrame, ages: Mapping[int, pd.Series], prior: np.ndarray = PRIOR_WEIGHTS) -> Forecaster:
+    """Ridge regression of the rest of each season in `ages` on what was known at four dates within it."""
+    cuts = []
+    for season, season_ages in ages.items():
+        for cut in pd.to_datetime([f"{season}-{day}" for day in CUT_DAYS]):
+            future = against_league(games[(games["season"] == season) & (games["game_date"] >= cut)])
+            known = predictors(games[games["game_date"] < cut], season, season_ages)
+            cuts.append(known.join(future[future["pitches"] >= MIN_FUTURE_PITCHES].add_prefix("next_"), how="inner"))
+    if not sum(map(len, cuts)):
+        return Forecaster(prior)
+    rows = pd.concat(cuts)
+    x, pitches = rows[PREDICTORS].to_numpy(float), rows["next_pitches"].to_numpy(float)
+    # FIP steadies the target: run value alone is mostly luck over half a season.
+    target = ((rows["next_rv"] + rows["next_fip"]) / 2).to_numpy() / pitches
+    weight = 1 / (TALENT_SD**2 + LUCK_SD_A_PITCH**2 / pitches) / len(CUT_DAYS)
+    weights = prior + np.linalg.solve(
+        (x.T * weight) @ x + RIDGE * np.eye(len(prior)), (x.T * weight) @ (target - x @ prior)
+    )
+    excess = (rows["next_rv"].to_numpy() / pitches - x @ weights) ** 2 - LUCK_SD_A_PITCH**2 / pitches
+    return Forecaster(weights, float(np.sqrt(max(np.average(excess, weights=weight**2), 0.3**2))))
+
+
+def forecast(
+    forecaster: Forecaster, games: pd.DataFrame, game_lines: pd.DataFrame, season: int, ages: pd.Series
+) -> pd.DataFrame:
+    known, lines = predictors(games, season, ages), game_lines[game_lines["season"] == season]
+    outs = lines["outs"].sum()
+    league = 27 * EARNED_SHARE_OF_RUNS * lines["runs"].sum() / outs if outs >= MIN_LEAGUE_OUTS else TYPICAL_ERA
+    era, horizon = league + known @ forecaster.weights, (known["starter"] >= 0).map(HORIZON_PITCHES)
+    margin = forecaster.margin(horizon)
+    rows = {"forecast_era": era, "forecast_era_low": (era - margin).clip(0), "forecast_era_high": era + margin}
+    return (
+        pd.DataFrame(rows).assign(horizon_pitches=horizon, season=season, as_of=lines["game_date"].max()).reset_index()
+    )

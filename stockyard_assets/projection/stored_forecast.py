@@ -1,0 +1,21 @@
+"""A stored season's forecast, by weights fitted on the seasons before it."""
+
+import pandas as pd
+
+from stockyard_assets.projection.forecast import Forecaster, fit_forecaster, forecast, game_signals
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.daily import OUTINGS
+from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_LINES
+
+SEASONS_TO_FIT_ON = 3
+
+
+def forecast_season(store: Store, season: int) -> tuple[pd.DataFrame, Forecaster]:
+    earlier = [year for year in store.seasons(OUTINGS) if season - SEASONS_TO_FIT_ON <= year < season]
+    game_lines = store.read(GAME_LINES, [*earlier, season])
+    games = game_signals(store.read(OUTINGS, [*earlier, season]), game_lines)
+    lines = store.read(PITCHING_LINES, columns=["season", "pitcher", "age"])
+    born = (lines["season"] - lines["age"])[lines["season"] <= season].groupby(lines["pitcher"]).first()
+    forecaster = fit_forecaster(games[games["season"] < season], {year: year - born for year in earlier})
+    rows = forecast(forecaster, games, game_lines, season, season - born)
+    return rows.merge(store.read(PITCHERS, season, ["pitcher", "name"])), forecaster

@@ -1,0 +1,141 @@
+"""What a card says: the steps from the league's value to a pitch's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from stockyard_assets.store.vocabulary import PITCH_TYPES
+
+Row = Mapping[str, Any]
+BARS_SHOWN = 9
+# A bar under this share of the largest is folded into the rest.
+SMALL_SHARE = 0.03
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    detail: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    title: str
+    subtitle: str
+    start: Bar
+    steps: list[Bar]
+    end: Bar
+    unit: str
+    higher_is_better: bool
+    decimals: int
+    footer: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One unit: its row of `unit_features`, and its rows of one model's units, by target."""
+
+    facts: Row
+    targets: Mapping[str, Row]
+
+    @property
+    def label(self) -> str:
+        return f"{self.facts['name']}, {self.facts['season']}"
+
+
+def input_bars(meta: Row, parts: Row, facts: Row) -> list[Bar]:
+    """One bar for each group of related inputs that `parts` has."""
+    return [
+        Bar(label, _own_value(group["value"], facts), sum(parts[name] for name in present))
+        for label, group in meta["groups"].items()
+        if (present := [name for name in group["features"] if name in parts])
+    ]
+
+
+def feature_bars(meta: Row, subject: Subject, target: str) -> list[Bar]:
+    row, facts = subject.targets[target], subject.facts
+    matchup = f"{facts['group']}, {facts['pitches_same_hand'] / facts['pitches']:.0%} to same-side batters"
+    unexplained = Bar("Unexplained", "the surrogate's error", row["residual"] + row["calibration"])
+    return [Bar("Pitch group and matchups", matchup, row["baseline"]), *input_bars(meta, row, facts), unexplained]
+
+
+def outcome_bars(meta: Row, subject: Subject, model: str) -> list[Bar]:
+    bars = []
+    for outcome, label in meta["outcomes"].items():
+        rate = subject.targets[f"dp_{outcome}" if model == "location" else f"p_{outcome}"]
+        detail = f"{rate['exact']:.1f}% of pitches (league {rate['league']:.1f}%)"
+        if model == "location":
+            detail = f"{rate['exact']:+.1f} per 100 pitches"
+        bars.append(Bar(label, detail, subject.targets[f"rv_{outcome}"]["exact"]))
+    if model == "pitching":
+        leverage = subject.targets["plus"]["exact"] - 100 - sum(bar.value for bar in bars)
+        bars.append(Bar("Count leverage", "what the counts made them worth", leverage))
+    return bars
+
+
+def fold(bars: list[Bar], shown: int = BARS_SHOWN) -> list[Bar]:
+    """Largest first, with the small ones added up at the end."""
+    ranked = sorted(bars, key=lambda bar: -abs(bar.value))
+    kept = [bar for bar in ranked[:shown] if abs(bar.value) > SMALL_SHARE * abs(ranked[0].value)]
+    rest = ranked[len(kept) :]
+    if len(rest) <= 1:
+        return ranked
+    return [*kept, Bar("Everything else", f"{len(rest)} small effects", sum(bar.value for bar in rest))]
+
+
+def unit_waterfall(
+    meta: Row, subject: Subject, model: str, target: str, by: str, footer: str, other: Subject | None = None
+) -> Waterfall:
+    """From the league, or from `other`, to the subject."""
+
+    def bars(of: Subject) -> list[Bar]:
+        return outcome_bars(meta, of, model) if by == "outcome" else feature_bars(meta, of, target)
+
+    described, row, facts = meta["targets"][target], subject.targets[target], subject.facts
+    measure = described["label"].format(model=model.title())
+    start, steps, end_label = Bar("League average", "", row["league"]), bars(subject), measure
+    sample = f"{facts['pitches']:,} pitches, trust {facts['trust']}"
+    if other:
+        start, end_label = Bar(other.label, "", other.targets[target]["exact"]), subject.label
+        steps = [difference(mine, theirs) for mine, theirs in zip(steps, bars(other), strict=True)]
+        steps.append(Bar("League level", "", row["league"] - other.targets[target]["league"]))
+        sample += f"; against {other.facts['pitches']:,}, trust {other.facts['trust']}"
+    return Waterfall(
+        title=f"{facts['name']}: {PITCH_TYPES[facts['pt']][0].lower()}",
+        subtitle=f"{measure}, {facts['season']}  ·  {facts['hand']}HP  ·  {sample}",
+        start=start,
+        steps=fold(steps),
+        end=Bar(end_label, "", row["exact"]),
+        unit=described["unit"],
+        higher_is_better=described["higher_is_better"],
+        decimals=described["decimals"],
+        footer=footer,
+    )
+
+
+def change_waterfall(meta: Row, before: Row, now: Row, title: str, subtitle: str, footer: str) -> Waterfall:
+    """From a pitcher's normal Stuff+ to one outing's. The rows are those of `explain_change`."""
+    bars = [
+        input_bars(meta, {name.removeprefix("shap_"): v for name, v in row.items() if name.startswith("shap_")}, row)
+        for row in (now, before)
+    ]
+    steps = [difference(mine, theirs) for mine, theirs in zip(*bars, strict=True)]
+    rest = now["stuff_plus"] - before["stuff_plus"] - sum(bar.value for bar in steps)
+    steps.append(Bar("Pitch mix and matchups", "and what the surrogate misses", rest))
+    start, end = Bar("His normal", "", before["stuff_plus"]), Bar("This outing", "", now["stuff_plus"])
+    return Waterfall(title, subtitle, start, fold(steps, 7), end, "plus points", True, 1, footer)
+
+
+def difference(mine: Bar, theirs: Bar) -> Bar:
+    detail = mine.detail if mine.detail == theirs.detail else f"{mine.detail}\nfrom {theirs.detail}"
+    return Bar(mine.label, detail, mine.value - theirs.value)
+
+
+def _own_value(template: str, facts: Row) -> str:
+    """Empty where the recipe leaves out an input that the template names."""
+    try:
+        text = template.format_map(facts)
+    except KeyError:
+        return ""
+    return "" if "nan" in text else text

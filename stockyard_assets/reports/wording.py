@@ -1,0 +1,74 @@
+"""Columns and numbers as a person reads them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from stockyard_assets.store.vocabulary import GRADE_LABELS
+
+HEADINGS = {
+    **{f"{grade}_plus": label for grade, label in GRADE_LABELS.items()},
+    **{f"{grade}_percentile": f"{label} pct" for grade, label in GRADE_LABELS.items()},
+    "pitcher": "Id",
+    "pitch_type": "Pitch",
+    "stand": "Batter",
+    "speed_mph": "mph",
+    "ride_in": "Ride",
+    "run_in": "Run",
+    "spin_rpm": "rpm",
+    "fastball_mph": "Fastball mph",
+    "stuff_plus_after": "After",
+    "pitching_runs_per_100": "Runs/100",
+    "stuff_era": "Stuff ERA",
+    "pitching_era": "Pitching ERA",
+    "forecast_era": "Forecast ERA",
+    "war": "WAR",
+    "war_low": "5%",
+    "war_p25": "25%",
+    "war_p75": "75%",
+    "war_high": "95%",
+    "actual_war": "Actual",
+    "game_date": "Date",
+    "extension_ft": "Extension",
+    "release_height_ft": "Height",
+    "arm_angle_deg": "Arm angle",
+    "forecast_era_low": "5%",
+    "forecast_era_high": "95%",
+    "z": "z",
+}
+WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age")
+TWO_DECIMALS = ("_era", "_era_low", "_era_high", "_per_100", "_ft")
+
+
+def decimals(column: str) -> int:
+    return 0 if column.endswith(WHOLE_NUMBERS) else 2 if column.endswith(TWO_DECIMALS) else 1
+
+
+def cell(column: str, row: Mapping[str, Any]) -> str:
+    value = row[column]
+    if pd.isna(value):
+        return ""
+    if isinstance(value, pd.Timestamp):
+        return f"{value:%Y-%m-%d}"
+    if not isinstance(value, float):
+        return str(value)
+    if column == "usage":
+        return f"{value:.0%}"
+    # A before-and-after table needs the tenths.
+    places = 1 if "stuff_plus_after" in row else decimals(column)
+    margin = row.get(f"{column}_margin")
+    text = f"{value:+z.{places}f}" if column in ("change", "z") else f"{value:z.{places}f}"
+    return text + (f" ±{margin:.0f}" if pd.notna(margin) else "")
+
+
+def readable(rows: pd.DataFrame) -> list[dict[str, str]]:
+    """A grade's margin, if its column is there, is printed beside the grade."""
+    shown = {n: HEADINGS.get(n, n.replace("_", " ").capitalize()) for n in rows.columns if not n.endswith("_margin")}
+    return [{heading: cell(name, row) for name, heading in shown.items()} for row in rows.to_dict("records")]
+
+
+def provenance(through: Any, simulated: bool, in_sample: bool = False) -> str:
+    """The line that goes with every table, card and page."""
+    notes = ["SIMULATED league."] * simulated + [f"Data through {pd.Timestamp(through):%Y-%m-%d}."]
+    return " ".join(notes + ["The model trained on this season."] * in_sample)

@@ -1,0 +1,54 @@
+"""Which seasons a run covers, and which have games to fetch."""
+
+from datetime import date, timedelta
+
+from stockyard_assets.sources.download_log import read_fetch_log
+from stockyard_assets.sources.local_files import source_files
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import FIRST_SEASON, Settings, stats_api_url, today
+from stockyard_assets.store.tables.lines import REPORTED_LINES
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
+
+# Savant revises pitch types and posts arm angles for about this long.
+TRAILING_WINDOW = timedelta(days=10)
+
+
+def widest_season(season: int) -> tuple[date, date]:
+    """Used only when the Stats API cannot say when the season runs."""
+    return date(season, 2, 15), date(season, 11, 15)
+
+
+def seasons_in_play(store: Store, with_sources: bool) -> list[int]:
+    """Every season that the folder has or is about to get. A run covers them all, so none is left behind."""
+    seasons = {*store.seasons(RAW_PITCHES), *store.seasons(REPORTED_LINES)}
+    if with_sources and Settings.load(store).sources:
+        seasons.update(season for file in source_files(store) for season in file.seasons)
+    elif with_sources:
+        seasons.update((FIRST_SEASON, today().year))
+    if not (in_range := sorted(season for season in seasons if FIRST_SEASON <= season <= today().year)):
+        raise StockyardError(f"There are no pitches for {store.root}. Load some with `stockyard run`.")
+    return in_range
+
+
+def seasons_due(store: Store, day: date) -> list[int]:
+    """The season under way, and any whose last days went unfetched because nothing was running."""
+    due = []
+    for season in (day.year - 1, day.year):
+        first, last = _season_dates(season)
+        unsettled = any(on < played + TRAILING_WINDOW for played, on in read_fetch_log(store, season).items())
+        if first < day <= last + TRAILING_WINDOW or unsettled:
+            due.append(season)
+    return due
+
+
+def _season_dates(season: int) -> tuple[date, date]:
+    from stockyard_assets.sources.http import ServiceError, open_client
+    from stockyard_assets.sources.stats_api import fetch_season_dates
+
+    try:
+        # A schedule has a minute to decide.
+        with open_client(stats_api_url(), timeout=10) as client:
+            return fetch_season_dates(client, season, attempts=2)
+    except ServiceError:
+        return widest_season(season)

@@ -1,0 +1,65 @@
+"""Outings, and what changed in them."""
+
+from stockyard_assets.store.schema import BOOL, FLOAT, INT, TEXT, Column, Table, optional
+from stockyard_assets.store.tables.grades import GAME, PITCHES
+from stockyard_assets.store.tables.pitches import GAME_DATE, GAME_TYPE, NAME, PITCH_TYPE, PITCHER, SEASON, TEAM
+
+SHAPE_MEANS = ["speed_mph", "ride_in", "run_in", "spin_rpm", "extension_ft", "release_height_ft", "arm_angle_deg"]
+VALUE_MEANS = ["stuff_rv", "command_rv", "pitching_rv", "rv", "xrv"]
+
+OUTINGS = Table(
+    "outings",
+    "One row a game, pitcher and pitch type: its mean shape, grade and results.",
+    ("game_pk", "pitcher", "pitch_type"),
+    (
+        SEASON,
+        GAME,
+        GAME_DATE,
+        GAME_TYPE,
+        PITCHER,
+        PITCH_TYPE,
+        TEAM,
+        Column("park", TEXT, "Home team"),
+        Column("primary_fastball", BOOL, "Whether this is his primary fastball's type"),
+        PITCHES,
+        Column("stuff_plus", FLOAT, "On the season's pitch-type scale"),
+        *(Column(name, FLOAT, "Mean over the pitches") for name in (*SHAPE_MEANS, *VALUE_MEANS)),
+    ),
+    from_champion=True,
+)
+
+MOVERS = Table(
+    "movers",
+    "One row a real change: a pitcher's last two outings, as of that game, against the dozen before them.",
+    ("game_pk", "pitcher", "change", "pitch_type"),
+    (
+        SEASON,
+        GAME,
+        GAME_DATE,
+        PITCHER,
+        NAME,
+        TEAM,
+        Column("change", TEXT, "`velocity`, `ride`, `arm slot`, `Stuff+` or `new pitch`"),
+        PITCH_TYPE,
+        Column("before", FLOAT, "His baseline, net of each game's tracking; for a new pitch, its share in percent"),
+        Column("now", FLOAT, "The same for the last two outings"),
+        Column("z", FLOAT, "The change in standard errors, by which the list is ranked"),
+    ),
+    from_champion=True,
+)
+
+STUFF_SENSITIVITY = Table(
+    "stuff_sensitivity",
+    "One row a pitcher, season and pitch type: what small changes would do to its own Stuff+, from 20 of its pitches.",
+    ("season", "pitcher", "pitch_type"),
+    (
+        SEASON,
+        PITCHER,
+        PITCH_TYPE,
+        optional("per_mph", FLOAT, "Points for one more mph"),
+        optional("per_inch_of_ride", FLOAT, "Points for one more inch of ride"),
+        optional("per_inch_of_run", FLOAT, "Points for one more inch to the arm side"),
+        Column("pitches_sampled", INT, "At most 20"),
+    ),
+    from_champion=True,
+)
