@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from stockyard_assets.store.vocabulary import GRADES
 if TYPE_CHECKING:
     from stockyard_assets.grades.any_file import GradedFile
 
-Pitches = pd.DataFrame | str | os.PathLike[str]
+Pitches: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
 
 def grade(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:

@@ -76,7 +76,9 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
     from stockyard_assets.reports.waterfall import change_waterfall
 
     store, day = open_store(data_dir), parse_day(date)
-    chosen = choose_pitcher(name, store.read(GAME_GRADES, columns=["season", "pitcher", "name"]), day and day.year)
+    chosen = choose_pitcher(
+        name, store.read(GAME_GRADES, columns=["season", "pitcher", "name"]), day.year if day else None
+    )
     review = review_start(store, int(chosen["pitcher"]), day)
     game, baseline = review.game, review.baseline
     title, note = f"{game['name']}, {game['game_date']:%Y-%m-%d}", season_note(store, int(game["season"]))
@@ -90,16 +92,16 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
         if baseline.empty:
             raise StockyardError("This is his first stored outing, so there is no change to explain.")
         before, now = explain_change(store, champion_or_shipped(store), review).to_dict("records")
-        subtitle = f"Stuff+ against his previous {len(baseline)} outings  ·  {game['pitches']} pitches  ·  values are his fastball's"
+        subtitle = f"Stuff+ against his previous {len(baseline)} outings  ·  the figures shown are his fastball's"
         return change_waterfall({"groups": describe_groups()}, before, now, title, subtitle, note)
 
     return Outing(title, pd.DataFrame(grades), review.pitch_types, review.pitches, review.innings, waterfall, note)
 
 
 def movers(date: Day = None, days: int = 1, data_dir: DataDir = None) -> pd.DataFrame:
-    """Real changes among those who pitched in the `days` up to `date` (by default the last stored game), largest first."""
+    """Real changes in the `days` up to `date` (by default that of the last stored game), largest first."""
     store, day = open_store(data_dir), parse_day(date)
-    season = choose_season(store, OUTINGS, day and day.year)
+    season = choose_season(store, OUTINGS, day.year if day else None)
     latest = store.read(GAME_GRADES, season, ["game_date"])["game_date"].max()
     last = min(pd.Timestamp(day), latest) if day else latest
     rows = store.read(MOVERS, season)
@@ -119,7 +121,7 @@ def whatif(
     season: int | None = None,
     data_dir: DataDir = None,
 ) -> WhatIf:
-    """His arsenal's Stuff+ after `pitch_type` gains mph, inches of ride or inches of arm-side run, or with a new pitch."""
+    """His arsenal's Stuff+ after `pitch_type` gains mph or inches of ride or arm-side run, or with a new pitch."""
     from stockyard_assets.daily import whatif as arsenal
 
     if not (pitch_type or add):
@@ -131,7 +133,8 @@ def whatif(
     chosen = choose_pitcher(name, store.read(PITCHER_GRADES, columns=["season", "pitcher", "name"]), season)
     grader = arsenal.StuffGrader(store, champion_or_shipped(store), int(chosen["season"]))
     before = grader.pitches(("pitcher", "==", int(chosen["pitcher"])))
-    after, donors, added, code = before, [], add and find_pitch_type(add), find_pitch_type(pitch_type or add or "")
+    donors: list[str] = []
+    after, added, code = before, add and find_pitch_type(add), find_pitch_type(pitch_type or add or "")
     thrown = list(before["pitch_type"].value_counts().index)
     if added in thrown:
         raise StockyardError(f"{chosen['name']} already throws a {added}. Change it with --velo, --ride or --run.")
@@ -152,7 +155,7 @@ def whatif(
 
         was, now = (
             {
-                kind: tuple(mean.round(1))
+                kind: tuple(mean.astype(float).round(1))
                 for kind, mean in pitches.groupby("pitch_type")[["run_in", "ride_in"]].mean().iterrows()
             }
             for pitches in (before, after)

@@ -23,6 +23,7 @@ def run(
     refresh: Annotated[bool, typer.Option("--refresh", help="Download the stored days again.")] = False,
     recipe: Annotated[Path | None, typer.Option(help="Train this recipe, through the gate.")] = None,
     points_per_sd: Annotated[float | None, typer.Option(min=1, max=100, help="Width of the plus scale.")] = None,
+    cluster: Annotated[str | None, typer.Option(help="A Dask scheduler to run on, as tcp://host:8786.")] = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
     """Bring every asset up to date. Downloads, unless --from names files; --from and --train-seasons are saved."""
@@ -51,7 +52,7 @@ def run(
             wanted = wanted or default_seasons(store)
             for season in wanted if refresh else []:
                 mark_for_refresh(store, season)
-        update(store, settings, wanted, plan)
+        update(store, settings, wanted, plan, cluster)
     _say_where(store)
 
 

@@ -37,7 +37,7 @@ def building(store: Store) -> Iterator[None]:
 def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tuple[Outcome, Verdict | None]:
     """Launch a job, and print its warnings and any verdict."""
     verdicts_before = len(read_verdicts(store))
-    outcome = launch(store, job, seasons_in_play(store, loads), **options)
+    outcome = launch(store, job, [*seasons_in_play(store, loads), *(options.get("load_seasons") or [])], **options)
     for check in outcome.failed_checks:
         if not check.blocking:
             say(f"Warning from {check.asset} ({check.check}): {check.detail}")
@@ -55,7 +55,13 @@ def finish(outcome: Outcome, verdict: Verdict | None = None) -> None:
         raise StockyardError("\n".join(outcome.problems))
 
 
-def update(store: Store, settings: Settings, load_seasons: list[int] | None, plan: dict[str, Any] | None) -> None:
+def update(
+    store: Store,
+    settings: Settings,
+    load_seasons: list[int] | None,
+    plan: dict[str, Any] | None,
+    cluster: str | None = None,
+) -> None:
     """The main job. Settings that turn out not to work are not kept, or every later run would fail on them."""
     previous, worked = Settings.load(store), False
     settings.save(store)
@@ -63,7 +69,7 @@ def update(store: Store, settings: Settings, load_seasons: list[int] | None, pla
     say(f"Source: {', '.join(settings.sources) or 'Baseball Savant and the MLB Stats API'}")
     say(f"Training seasons: {', '.join(map(str, settings.train_seasons)) or 'every complete season'}")
     try:
-        outcome, verdict = run_job(store, "update", loads=True, load_seasons=load_seasons, plan=plan)
+        outcome, verdict = run_job(store, "update", loads=True, load_seasons=load_seasons, plan=plan, cluster=cluster)
         worked = not outcome.failed_assets & {*SOURCE_ASSETS, "training_plan"}
     except KeyboardInterrupt:
         worked = True

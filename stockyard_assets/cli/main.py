@@ -1,13 +1,15 @@
 """The entry point. Commands import what they need when they run, so that a table prints in a second."""
 
+import gc
 import sys
+from collections.abc import Callable
 
 import typer
 
 from stockyard_assets.cli import build_commands, daily_commands, read_commands, service_commands
 from stockyard_assets.store.errors import StockyardError
 
-PANELS = {
+PANELS: dict[str, list[Callable[..., None]]] = {
     "Build": [build_commands.demo, build_commands.run, service_commands.ui, service_commands.nightly],
     "Read": [
         read_commands.grade,
@@ -32,6 +34,8 @@ for panel, commands in PANELS.items():
 
 
 def main() -> None:
+    # Imports make millions of objects that never die, and collecting among them costs a fifth of a short command.
+    gc.set_threshold(200_000)
     try:
         app()
     except (StockyardError, OSError) as error:

@@ -7,8 +7,8 @@ from stockyard_assets.grades.scale import regular_season
 from stockyard_assets.store.findings import Finding
 
 RECENT_HOME_GAMES, MIN_HOME_GAMES = 6, 3
-# Beyond anything that weather did to a park's last six games in 2023-24.
-PARK_LIMITS = {"speed_mph": 0.9, "ride_in": 1.8, "release_height_ft": 0.2, "extension_ft": 0.3, "spin_rpm": 70}
+# Just beyond the most that any park strayed over six games in 2023-24.
+PARK_LIMITS = {"speed_mph": 0.9, "ride_in": 1.8, "release_height_ft": 0.25, "extension_ft": 0.3, "spin_rpm": 80}
 LEAGUE_LIMITS = {"speed_mph": 1.0, "ride_in": 1.0, "spin_rpm": 80, "zone_z": 0.1, "outside_zone": 0.05}
 LEAGUE_COLUMNS = ["game_type", "primary_fastball", *LEAGUE_LIMITS]
 MIN_PITCHES = 20_000

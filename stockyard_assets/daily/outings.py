@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, scale_of
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS, SHAPE_MEANS, VALUE_MEANS
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PLUS_SCALE_CONSTANTS
@@ -20,7 +20,10 @@ def build_outings(store: Store, season: int) -> pd.DataFrame:
         ],
         axis=1,
     )
+    return summarise_outings(pitches, scale_of(store.read(PLUS_SCALE_CONSTANTS, season), PITCH_TYPE_LEVEL, "stuff"))
+
+
+def summarise_outings(pitches: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     groups = pitches.groupby(list(OUTINGS.key))
     outings = groups[FACTS].first().join(groups[[*SHAPE_MEANS, *VALUE_MEANS]].mean()).assign(pitches=groups.size())
-    scale = scale_of(store.read(PLUS_SCALE_CONSTANTS, season), PITCH_TYPE_LEVEL, "stuff")
     return outings.assign(stuff_plus=scale.plus(outings["stuff_rv"])).reset_index()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("stockyard")
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 10
+SECONDS_WORTH_A_LINE = 0.25
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,8 @@ class Build:
         outputs = {str(path.relative_to(store.root)): signature(path) for path in written}
         entry = Entry(fingerprint, outputs, findings, {**self._describe(tables), **built.notes})
         write_entry(store, self.name, season, entry)
-        if tables or built.files or built.depends_on or built.notes:
-            log.info("%s built in %.1f s", f"{self.name} {season or ''}".strip(), time.perf_counter() - started)
+        if (seconds := time.perf_counter() - started) >= SECONDS_WORTH_A_LINE:
+            log.info("%s built in %.1f s", f"{self.name} {season or ''}".strip(), seconds)
         return entry, True
 
     def blocked_by(self, findings: Mapping[str, Finding]) -> bool:

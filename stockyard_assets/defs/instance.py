@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import dagster as dg
+import yaml
 
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
@@ -36,7 +37,14 @@ def dagster_home(store: Store) -> Path:
 
 
 def open_instance(store: Store) -> dg.DagsterInstance:
-    return dg.DagsterInstance.from_config(str(dagster_home(store)))
+    home = dagster_home(store)
+    has_own_storage = any(key.endswith("storage") for key in yaml.safe_load((home / "dagster.yaml").read_bytes()) or {})
+    event_log = {
+        "module": "stockyard_assets.defs.event_log",
+        "class": "KeptOpenEventLog",
+        "config": {"base_dir": str(home / "history" / "runs")},
+    }
+    return dg.DagsterInstance.local_temp(str(home), {} if has_own_storage else {"event_log_storage": event_log})
 
 
 def workspace_file(store: Store) -> Path:

@@ -9,10 +9,9 @@ import dagster as dg
 from stockyard_assets.defs.declaring import season_tags
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.outcomes import outcome_of
-from stockyard_assets.defs.resources import DataFolder
 from stockyard_assets.sources.calendar import seasons_due, seasons_in_play
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import TIME_ZONE, Settings, today
+from stockyard_assets.store.settings import TIME_ZONE, Settings, default_data_dir, today
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 
 # By mid-morning Savant has posted the West Coast's games.
@@ -21,23 +20,23 @@ HOOK_SECONDS = 30
 
 
 @dg.schedule(job_name="nightly", cron_schedule=NIGHTLY_CRON, execution_timezone=TIME_ZONE)
-def nightly_update(folder: DataFolder) -> dg.RunRequest | dg.SkipReason:
+def nightly_update() -> dg.RunRequest | dg.SkipReason:
     """New days and a trailing window, then the season's grades and reports by the present champion. It never trains."""
-    store, load = folder.store, None
+    store, load = _store(), None
     if not Settings.load(store).sources and not (load := seasons_due(store, today())):
         return dg.SkipReason(f"Off-season: on {today()} no games are being played, and last season's are all fetched.")
     return dg.RunRequest(
         tags=season_tags(seasons_in_play(store, with_sources=True)),
-        run_config={"resources": {"folder": {"config": {"path": folder.path, "load_seasons": load}}}},
+        run_config={"resources": {"folder": {"config": {"path": str(store.root), "load_seasons": load}}}},
     )
 
 
 @dg.schedule(job_name="retrain", cron_schedule="0 12 15 11 *", execution_timezone=TIME_ZONE)
-def yearly_retrain(folder: DataFolder) -> dg.RunRequest | dg.SkipReason:
+def yearly_retrain() -> dg.RunRequest | dg.SkipReason:
     """Each 15 November, refit the champion's recipe and put it through the gate."""
-    if not folder.store.has(RAW_PITCHES):
+    if not (store := _store()).has(RAW_PITCHES):
         return dg.SkipReason("No pitches are stored.")
-    tags = season_tags(seasons_in_play(folder.store, with_sources=False))
+    tags = season_tags(seasons_in_play(store, with_sources=False))
     return dg.RunRequest(tags=tags, run_config={"ops": {"training_plan": {"config": {"retrain": True}}}})
 
 
@@ -54,7 +53,7 @@ def tell_of_failure(context: dg.RunFailureSensorContext) -> None:
 def nightly_status(store: Store) -> list[str]:
     with open_instance(store) as instance:
         is_on = any(s.instigator_name == nightly_update.name and s.is_running for s in instance.all_instigator_state())
-        beats = instance.get_daemon_statuses(["SCHEDULER"], heartbeat_tolerance_seconds=90)
+        beats = instance.get_daemon_statuses(["SCHEDULER"])
         runs = instance.get_run_records(dg.RunsFilter(job_name="nightly"), limit=1)
     last = [f"{run.dagster_run.status.value.lower()}, {_local(run.create_timestamp)}" for run in runs] or ["none yet"]
     return [
@@ -62,6 +61,11 @@ def nightly_status(store: Store) -> list[str]:
         f"Daemon: {'running' if beats['SCHEDULER'].healthy else 'not running; `stockyard ui` starts it'}.",
         f"Last nightly run: {last[0]}.",
     ]
+
+
+def _store() -> Store:
+    """Not through the folder's resource, whose lock would hold a schedule up behind any run."""
+    return Store(default_data_dir().resolve())
 
 
 def _local(moment: datetime) -> str:

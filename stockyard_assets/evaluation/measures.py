@@ -42,7 +42,9 @@ def _bias_by_group(scored: pd.DataFrame, resampler: Resampler) -> Iterator[dict[
         "sidearmers": scored["arm_angle_deg"] < SIDEARM_BELOW_DEG,
         "left-handers": scored["lefty"] == 1,
     }
-    misses = 100 * scored[["stuff_rv", "pitching_rv"]].sub(scored["rv"], axis=0)
+    # Stuff is taken at the pitch's own count here, since that is where the results happened.
+    predicted = scored[["pitching_rv"]].assign(stuff_rv=scored["pitching_rv"] - scored["location_rv"])
+    misses = 100 * predicted.sub(scored["rv"], axis=0)
     misses = (misses - misses.mean()).assign(pitcher=scored["pitcher"])
     for group, rows in groups.items():
         if rows.any():

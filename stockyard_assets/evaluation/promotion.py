@@ -82,7 +82,8 @@ def assemble_bundle(store: Store, plan: Plan) -> Bundle:
 
 def _scale_and_league(store: Store, grader: Grader, seasons: Sequence[int]) -> dict[str, Any]:
     """The spread of each grade, the league means that stand in for a small season's, and the pitches' ranges."""
-    run_values, parts, ranges = [], [], {}
+    run_values, parts = [], []
+    ranges: dict[str, Any] = {}
     for season in seasons:
         pitches = read_regular_season(store, season, None, [])
         grades = grader.grade(pitches)

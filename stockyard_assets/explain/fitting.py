@@ -89,8 +89,8 @@ def _held_out(pitches: pd.DataFrame) -> np.ndarray:
 
 
 def _scaled(effort: Effort, share: float) -> Effort:
-    rows = (round(count * share) for count in (effort.pitches, effort.pitches_to_grow_on))
-    return Effort(*rows, round(effort.rounds * share**0.7), effort.learning_rate, effort.bins)
+    pitches, to_grow_on = (round(count * share) for count in (effort.pitches, effort.pitches_to_grow_on))
+    return Effort(pitches, to_grow_on, round(effort.rounds * share**0.7), effort.learning_rate, effort.bins)
 
 
 def _invent(real: pd.DataFrame, count: int, random: np.random.Generator) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from stockyard_assets.store.vocabulary import OUTCOMES
 DISPLAY_GROUPS = {
     "Velocity": (["speed_mph"], "{speed_mph:.1f} mph"),
     "Ride": (["ride_in", "ride_for_slot_in"], "{ride_in:.1f} in of ride"),
-    "Horizontal break": (["run_in", "run_for_slot_in", "break_away_in"], "{run_in:+.1f} in (+ is arm side)"),
+    "Horizontal break": (["run_in", "run_for_slot_in", "break_away_in"], "{run_in:.1f} in of arm-side run"),
     "Spin": (["spin_rpm", "spin_efficiency"], "{spin_rpm:,.0f} rpm, {spin_efficiency:.0%} active"),
     "Seam-shifted wake": (["seam_shift_in"], "{seam_shift_in:+.1f} in off the spin's line"),
     "Extension": (["extension_ft"], "{extension_ft:.1f} ft"),
@@ -39,8 +39,17 @@ DISPLAY_GROUPS = {
     "Count and outs": (["balls", "strikes", "outs", "pitches_seen"], "{balls:.1f} balls, {strikes:.1f} strikes"),
     "Tunnelling": (["apparent_x", "apparent_z", "tunnel_in"], ""),
     "Sequencing": (["repeat", "speed_change_mph", "zone_x_change", "zone_z_change"], "{repeat:.0%} are repeats"),
-    "Strike-throwing": (["zone_rate", "mean_off_centre", "scatter"], "{zone_rate:.0%} of all pitches in the zone"),
+    "Reputation for strikes": (
+        ["zone_rate", "mean_off_centre", "scatter"],
+        "{zone_rate:.0%} of all pitches in the zone",
+    ),
     "Season": (["season_env"], ""),
+}
+# On the primary fastball itself, "his fastball" is this pitch, so its inputs join the pitch's own.
+ON_THE_FASTBALL = {
+    "Velocity": ["fastball_speed_mph", "speed_gap_mph"],
+    "Ride": ["fastball_ride_in", "ride_gap_in"],
+    "Horizontal break": ["fastball_run_in", "run_gap_in"],
 }
 OUTCOME_LABELS = dict(
     zip(
@@ -54,7 +63,15 @@ HELPS_PITCHER = {outcome: outcome in ("called_strike", "swinging_strike", "foul"
 
 
 def describe_groups() -> dict[str, dict[str, Any]]:
-    return {label: {"features": inputs, "value": value} for label, (inputs, value) in DISPLAY_GROUPS.items()}
+    moved = {name for names in ON_THE_FASTBALL.values() for name in names}
+    return {
+        label: {
+            "features": inputs,
+            "features_on_the_fastball": [name for name in inputs if name not in moved] + ON_THE_FASTBALL.get(label, []),
+            "value": value,
+        }
+        for label, (inputs, value) in DISPLAY_GROUPS.items()
+    }
 
 
 def describe_targets() -> dict[str, dict[str, Any]]:

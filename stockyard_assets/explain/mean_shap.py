@@ -121,7 +121,7 @@ def _price_twigs(
     prices, values = np.zeros((leaves // 2, lines, leaves)), np.ones((leaves // 2, lines, targets))
     rows, used = np.zeros((leaves // 2, lines), np.int64), np.zeros(leaves // 2, np.int64)
     for leaf in np.flatnonzero(cover[leaves - 1 :]):
-        path_rows, leaf_prices = _price_leaf(feature, cover, leaf, depth, points, point_weights)
+        path_rows, leaf_prices = _price_leaf(feature, cover, int(leaf), depth, points, point_weights)
         twig = leaf // 2
         # With one target, siblings' lines can be added up beforehand, which halves the work for each unit.
         first = 0 if targets == 1 else used[twig]
@@ -141,7 +141,7 @@ def _price_twigs(
 def _price_leaf(
     feature: np.ndarray, cover: np.ndarray, leaf: int, depth: int, points: np.ndarray, point_weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The features on a leaf's path with each one's Shapley share by pattern, then -1 with whether the pitch lands here.
+    """Each feature on a leaf's path with its Shapley share by pattern, then -1 with whether the pitch lands here.
 
     A feature's share is (follows - fraction) times the integral over t of the other features'
     fraction + t (follows - fraction). That is a polynomial, so Gauss-Legendre quadrature is exact.

@@ -154,7 +154,7 @@ def _unit_values(units: pd.DataFrame, explained: Mapping[str, pd.DataFrame]) -> 
 
 
 def _unit_features(bundle: Bundle, season: Season, units: pd.DataFrame, unit: np.ndarray) -> pd.DataFrame:
-    names = dict.fromkeys([*surrogate_inputs(bundle, "pitching"), "lefty", "same_hand", "group"])
+    names = dict.fromkeys([*surrogate_inputs(bundle, "pitching"), "lefty", "same_hand", "primary_fastball", "group"])
     means = pd.DataFrame({name: unit_means(unit, season.pitches[[name]].to_numpy())[:, 0] for name in names})
     facts = units.assign(
         name=units["pitcher"].map(season.names),

@@ -105,7 +105,7 @@ def fit_networks(
 def mean_margins(networks: list[Network], inputs: np.ndarray) -> np.ndarray:
     def of_block(block: np.ndarray) -> np.ndarray:
         standardised = networks[0].standardise(block)
-        return sum(network.activations(standardised)[-1] for network in networks)[:, : len(STAGES)] / len(networks)
+        return np.mean([network.activations(standardised)[-1] for network in networks], axis=0)[:, : len(STAGES)]
 
     return np.concatenate(in_parallel(of_block, np.array_split(inputs, len(inputs) // ROWS_AT_ONCE + 1)))
 

@@ -23,15 +23,15 @@ class Section(BaseModel):
 
 
 class NetworkSettings(Section):
-    members: int = Field(0, ge=0, le=20)
-    share: float = Field(0.75, gt=0, le=1)
+    members: int = Field(default=0, ge=0, le=20)
+    share: float = Field(default=0.75, gt=0, le=1)
     layers: tuple[PositiveInt, ...] = (64, 32)
-    epochs: float = Field(4, gt=0, le=100)
-    learning_rate: float = Field(0.01, gt=0, le=1)
-    weight_decay: float = Field(0.05, ge=0, le=1)
-    contact_weight: float = Field(3, gt=0)
-    hint_weight: float = Field(3, ge=0)
-    blur: float = Field(0.15, ge=0)
+    epochs: float = Field(default=4, gt=0, le=100)
+    learning_rate: float = Field(default=0.01, gt=0, le=1)
+    weight_decay: float = Field(default=0.05, ge=0, le=1)
+    contact_weight: float = Field(default=3, gt=0)
+    hint_weight: float = Field(default=3, ge=0)
+    blur: float = Field(default=0.15, ge=0)
 
 
 class ModelSettings(Section):

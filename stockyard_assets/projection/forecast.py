@@ -26,9 +26,9 @@ PREDICTORS = [*BALLAST, "age", "starter", "constant"]
 CUT_DAYS = ("05-01", "06-01", "07-01", "08-01")
 MIN_FUTURE_PITCHES = 100
 # Fitted on 2023 with no prior. A folder's own finished seasons move the weights away from these.
-PRIOR_WEIGHTS = np.zeros(10)
+PRIOR_WEIGHTS = np.array([0.38, -0.2, 0.44, 0.04, 0.26, 0.27, -0.02, -0.23, 0.04, -0.03])
 RIDGE = 10.0
-TALENT_SD, LUCK_SD_A_PITCH = 0.55, 32.0
+TALENT_SD, LUCK_SD_A_PITCH = 0.5, 35.0
 HORIZON_PITCHES = {True: 1400, False: 500}
 Z_90, TYPICAL_ERA, TYPICAL_AGE, MIN_LEAGUE_OUTS = 1.645, 4.15, 29, 9_000
 

@@ -16,9 +16,9 @@ COVERAGE = 0.9
 TAILS = np.array([1 - COVERAGE, 1 + COVERAGE]) / 2
 FOLDS = 4
 MIN_SEASONS_OF_OUTCOMES, MIN_ROWS, MIN_ROWS_IN_A_ROLE = 2, 150, 60
-RIDGE = 40.0
-BOOSTING = {"max_depth": 2, "learning_rate": 0.05, "min_child_weight": 60, "nthread": 1}
-ROUNDS = 20
+RIDGE = 100.0
+BOOSTING = {"max_depth": 2, "learning_rate": 0.1, "min_child_weight": 60, "nthread": 1}
+ROUNDS = 30
 # Known only for seasons with pitches. Each group must first prove itself on earlier projections' errors.
 EXTRAS = {"grades": ["stuff_plus", "pitching_plus"], "late": ["late_speed_change_mph", "days_absent_at_end"]}
 MIN_ROWS_FOR_EXTRAS = 200
@@ -54,7 +54,9 @@ class Fit:
 
 
 def _spread_terms(x: pd.DataFrame, centre: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.ones(len(x)), centre.clip(0), np.sqrt(centre.clip(0)), x["exposure"]])
+    return np.column_stack(
+        [np.ones(len(x)), centre.clip(0), np.sqrt(centre.clip(0)), x["exposure"], x["age"].clip(upper=0)]
+    )
 
 
 def _at_least(spread: np.ndarray) -> np.ndarray:
@@ -94,7 +96,7 @@ def project_season(known: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _calibrated_quantiles(unseen: np.ndarray, war: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    """Each end moves by its own conformal margin. The inner quantiles are where earlier seasons fell between the ends."""
+    """Each end moves by its own conformal margin. Inner quantiles are where earlier seasons fell between the ends."""
     level = min((1 + COVERAGE) / 2 * (1 + 1 / len(war)), 1)
     below, above = (
         np.quantile(miss / unseen[:, 1], level, method="higher") for miss in (unseen[:, 2] - war, war - unseen[:, 3])

@@ -1,6 +1,7 @@
 """A waterfall, drawn to publish."""
 
 from itertools import accumulate
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -24,7 +25,7 @@ def draw_waterfall(waterfall: Waterfall) -> Figure:
     for row, bar in enumerate(rows):
         _label_row(figure, axes, row, bar, is_total=row in (0, len(rows) - 1))
 
-    def write(x: float, inches_up: float, text: str, **style: object) -> None:
+    def write(x: float, inches_up: float, text: str, **style: Any) -> None:
         figure.text(x, inches_up / height, text, **style)
 
     value = f"{waterfall.end.value:z.{waterfall.decimals}f}"
@@ -73,12 +74,12 @@ def _draw_steps(axes: Axes, waterfall: Waterfall) -> None:
 
 
 def _beside(axes: Axes, text: str, x: float, row: int, rightward: bool, colour: str) -> None:
-    side = {"xytext": (5 if rightward else -5, 0), "ha": "left" if rightward else "right"}
+    side: dict[str, Any] = {"xytext": (5 if rightward else -5, 0), "ha": "left" if rightward else "right"}
     axes.annotate(text, (x, row), textcoords="offset points", va="center", weight="bold", color=colour, **side)
 
 
 def _label_row(figure: Figure, axes: Axes, row: int, bar: Bar, is_total: bool) -> None:
-    at = {
+    at: dict[str, Any] = {
         "xy": (MARGIN, row),
         "xycoords": (figure.transFigure, axes.transData),
         "textcoords": "offset points",

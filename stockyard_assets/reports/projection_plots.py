@@ -34,6 +34,7 @@ def projection_figure(projections: pd.DataFrame, footer: str) -> Figure:
     """Each pitcher's 90%, 80% and 50% intervals, with his mean."""
     figure = Figure((8, 1.6 + 0.8 * len(projections)), layout="constrained")
     axes = figure.subplots()
+    axes.use_sticky_edges = False
     for row, (pitcher, colour) in enumerate(zip(projections.to_dict("records"), (HELPS, HURTS), strict=False)):
         for low, high in (("low", "high"), ("p10", "p90"), ("p25", "p75")):
             start, end = pitcher[f"war_{low}"], pitcher[f"war_{high}"]
@@ -42,7 +43,6 @@ def projection_figure(projections: pd.DataFrame, footer: str) -> Figure:
         label = f"{pitcher['war']:.1f}  ({pitcher['war_low']:.1f} to {pitcher['war_high']:.1f})"
         axes.text(pitcher["war"], row - 0.28, label, ha="center")
     axes.axvline(0, color=RULE, zorder=0)
-    axes.use_sticky_edges = False
     axes.set_yticks(range(len(projections)), projections["name"], color=INK)
     axes.set(ylim=(len(projections) - 0.5, -0.6), xlabel="WAR: the mean, with 50%, 80% and 90% intervals")
     axes.set_title(f"Projected {projections['season'].iloc[0]} WAR")

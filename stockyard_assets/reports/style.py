@@ -1,6 +1,7 @@
 """One look for every figure."""
 
 import io
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -10,7 +11,7 @@ INK, MUTED, RULE = "#1c2530", "#667382", "#dde2e8"
 HELPS, HURTS = "#1f6fb5", "#dd6b20"
 SERIES = {"stuff": HELPS, "location": "#2a9d8f", "command": HURTS, "pitching": INK, "results": "#a3adb8"}
 # The figures' text is users' text, so a dollar sign in a name must not start a formula.
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.color": INK,
     "text.parse_math": False,

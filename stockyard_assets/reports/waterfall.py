@@ -1,5 +1,6 @@
 """What a card says: the steps from the league's value to a pitch's own."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -44,20 +45,27 @@ class Subject:
         return f"{self.facts['name']}, {self.facts['season']}"
 
 
-def input_bars(meta: Row, parts: Row, facts: Row) -> list[Bar]:
+def input_bars(meta: Row, parts: Row, facts: Row, is_fastball: bool) -> list[Bar]:
     """One bar for each group of related inputs that `parts` has."""
+    members = "features_on_the_fastball" if is_fastball else "features"
     return [
         Bar(label, _own_value(group["value"], facts), sum(parts[name] for name in present))
         for label, group in meta["groups"].items()
-        if (present := [name for name in group["features"] if name in parts])
+        if (present := [name for name in group[members] if name in parts])
     ]
 
 
-def feature_bars(meta: Row, subject: Subject, target: str) -> list[Bar]:
+def feature_bars(meta: Row, subject: Subject, target: str, other: Subject | None = None) -> list[Bar]:
+    """Grouped so that they line up with the bars of `other`."""
     row, facts = subject.targets[target], subject.facts
+    is_fastball = all(unit.facts["primary_fastball"] > 0.5 for unit in (subject, other or subject))
     matchup = f"{facts['group']}, {facts['pitches_same_hand'] / facts['pitches']:.0%} to same-side batters"
     unexplained = Bar("Unexplained", "the surrogate's error", row["residual"] + row["calibration"])
-    return [Bar("Pitch group and matchups", matchup, row["baseline"]), *input_bars(meta, row, facts), unexplained]
+    return [
+        Bar("Pitch group and matchups", matchup, row["baseline"]),
+        *input_bars(meta, row, facts, is_fastball),
+        unexplained,
+    ]
 
 
 def outcome_bars(meta: Row, subject: Subject, model: str) -> list[Bar]:
@@ -89,16 +97,16 @@ def unit_waterfall(
 ) -> Waterfall:
     """From the league, or from `other`, to the subject."""
 
-    def bars(of: Subject) -> list[Bar]:
-        return outcome_bars(meta, of, model) if by == "outcome" else feature_bars(meta, of, target)
+    def bars(of: Subject, beside: Subject | None) -> list[Bar]:
+        return outcome_bars(meta, of, model) if by == "outcome" else feature_bars(meta, of, target, beside)
 
     described, row, facts = meta["targets"][target], subject.targets[target], subject.facts
     measure = described["label"].format(model=model.title())
-    start, steps, end_label = Bar("League average", "", row["league"]), bars(subject), measure
+    start, steps, end_label = Bar("League average", "", row["league"]), bars(subject, other), measure
     sample = f"{facts['pitches']:,} pitches, trust {facts['trust']}"
     if other:
         start, end_label = Bar(other.label, "", other.targets[target]["exact"]), subject.label
-        steps = [difference(mine, theirs) for mine, theirs in zip(steps, bars(other), strict=True)]
+        steps = [difference(mine, theirs) for mine, theirs in zip(steps, bars(other, subject), strict=True)]
         steps.append(Bar("League level", "", row["league"] - other.targets[target]["league"]))
         sample += f"; against {other.facts['pitches']:,}, trust {other.facts['trust']}"
     return Waterfall(
@@ -117,7 +125,9 @@ def unit_waterfall(
 def change_waterfall(meta: Row, before: Row, now: Row, title: str, subtitle: str, footer: str) -> Waterfall:
     """From a pitcher's normal Stuff+ to one outing's. The rows are those of `explain_change`."""
     bars = [
-        input_bars(meta, {name.removeprefix("shap_"): v for name, v in row.items() if name.startswith("shap_")}, row)
+        input_bars(
+            meta, {name.removeprefix("shap_"): v for name, v in row.items() if name.startswith("shap_")}, row, True
+        )
         for row in (now, before)
     ]
     steps = [difference(mine, theirs) for mine, theirs in zip(*bars, strict=True)]
@@ -138,4 +148,4 @@ def _own_value(template: str, facts: Row) -> str:
         text = template.format_map(facts)
     except KeyError:
         return ""
-    return "" if "nan" in text else text
+    return "" if "nan" in text else re.sub(r"-([\d.]+ in of) arm-side run", r"\1 glove-side break", text)

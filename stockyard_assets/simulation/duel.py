@@ -35,12 +35,12 @@ def throw(pitcher: Arrays, balls: np.ndarray, strikes: np.ndarray, random: np.ra
     shape = np.select([kind == FOUR_SEAM, breaking], [0.1 * extra_ride, -0.06 * extra_run], -0.06 * extra_ride)
 
     # Poor slider aim goes to the two corners that are no good.
-    corner = np.where(random.random(len(balls)) < 0.65, 1, -1)
-    aims_well = np.where(noise(1) < 0.3 + 1.1 * pitcher["slider_aim"], 1, -1)
+    corner = np.where(random.random(len(balls)) < 0.55, 1, -1)
+    aims_well = np.where(noise(1) < 0.2 + 1.8 * pitcher["slider_aim"], 1, -1)
     reach = 1 + 0.25 * strikes - 0.22 * balls
     aim_x = reach * np.where(kind == SLIDER, SLIDER_CHASE[0] * corner * aims_well, 0.4 * corner * (1 - 2 * breaking))
     aim_z = reach * np.where(kind == SLIDER, SLIDER_CHASE[1] * corner, TARGET_HEIGHT[kind])
-    scatter = np.where(kind == SLIDER, 0.55, 0.78) * np.exp(-0.12 * pitcher["command"])
+    scatter = np.where(kind == SLIDER, 0.5, 0.78) * np.exp(-0.12 * pitcher["command"])
     return {
         "kind": kind,
         "speed_mph": SPEED_MPH[kind] + extra_mph,
@@ -71,7 +71,7 @@ def respond(
         return random.logistic(size=len(balls)) < log_odds
 
     outside = np.maximum(np.abs(pitch["arm_x"]), np.abs(pitch["zone_z"])) - 1
-    edge = pitch["quality"] + 2.2 * (pitch["kind"] == SLIDER) * slider_surface(pitch["arm_x"], pitch["zone_z"])
+    edge = pitch["quality"] + 3.5 * (pitch["kind"] == SLIDER) * slider_surface(pitch["arm_x"], pitch["zone_z"])
     first_or_three_oh = (strikes == 0) * (0.5 + 2.0 * (balls == 3))
     swing = happens(-0.3 - 2.5 * outside + 0.65 * strikes - first_or_three_oh + batter["eagerness"] + edge * outside)
     whiff = happens(WHIFF_ODDS[pitch["kind"]] + 0.4 + 1.6 * outside + edge + batter["whiffs"])

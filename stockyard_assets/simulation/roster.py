@@ -20,7 +20,7 @@ def draft_pitchers(count: int, first_id: int, random: np.random.Generator) -> pd
         {
             "pitcher": ids,
             "name": [f"Pitcher {number - FIRST_PITCHER_ID + 1:03d}, Sim" for number in ids],
-            "lefty": random.random(count) < 0.4,
+            "lefty": random.random(count) < 0.45,
             "age": random.integers(22, 33, count),
             "arm_angle": random.normal(39, 11, count),
             "extension": random.normal(6.45, 0.35, count),

@@ -6,7 +6,7 @@ from stockyard_assets.sources.download_log import read_fetch_log
 from stockyard_assets.sources.local_files import source_files
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import FIRST_SEASON, Settings, stats_api_url, today
+from stockyard_assets.store.settings import FIRST_SEASON, FIRST_SEASON_OF_LINES, Settings, stats_api_url, today
 from stockyard_assets.store.tables.lines import REPORTED_LINES
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 
@@ -25,7 +25,7 @@ def seasons_in_play(store: Store, with_sources: bool) -> list[int]:
     if with_sources and Settings.load(store).sources:
         seasons.update(season for file in source_files(store) for season in file.seasons)
     elif with_sources:
-        seasons.update((FIRST_SEASON, today().year))
+        seasons.update((FIRST_SEASON_OF_LINES, today().year))
     if not (in_range := sorted(season for season in seasons if FIRST_SEASON <= season <= today().year)):
         raise StockyardError(f"There are no pitches for {store.root}. Load some with `stockyard run`.")
     return in_range

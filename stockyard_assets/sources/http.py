@@ -69,7 +69,7 @@ def fetch(
     raise AssertionError("the last attempt returns or raises")
 
 
-def _retry_after(error: Exception) -> bool | float:
+def _retry_after(error: BaseException) -> bool | float:
     """Whether to try again, or the seconds that the service asked us to wait first."""
     if isinstance(error, httpx.HTTPStatusError):
         if error.response.status_code < 500 and error.response.status_code not in (408, 429):

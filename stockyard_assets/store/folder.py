@@ -107,7 +107,9 @@ class Store:
         parts = [self._read_file(table, path, columns, where) for path in paths]
         if not parts:
             parts = [table.schema.empty_table().select(columns or table.names)]
-        return pa.concat_tables(parts).to_pandas(date_as_object=False)
+        rows = pa.concat_tables(parts)
+        del parts
+        return rows.to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
 
     def _read_file(self, table: Table, path: Path, columns: Sequence[str] | None, where: list[Any] | None) -> pa.Table:
         rows = pq.read_table(path, columns=columns and list(columns), filters=where, partitioning=None)

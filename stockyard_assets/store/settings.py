@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 from stockyard_assets.store.files import read_json, write_json
 from stockyard_assets.store.folder import Store
 
-FIRST_SEASON = 2015
+# Savant has pitches from 2008. Downloads of season lines start with Statcast itself.
+FIRST_SEASON, FIRST_SEASON_OF_LINES = 2008, 2015
 TIME_ZONE = "America/New_York"
 
 

@@ -76,11 +76,9 @@ def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> dg.AssetsD
         from stockyard_assets.grades.checks import check_league_mean
         from stockyard_assets.grades.rollups import grade_table
 
-        inputs = [store.read(table, season) for table in (OUTING_RUN_VALUES, PLUS_SCALE_CONSTANTS, PITCHERS)]
-        built = {
-            table: grade_table(table, *inputs, in_sample=season in champion_or_shipped(store).seasons)
-            for table in outputs
-        }
+        outings, constants, names = (store.read(t, season) for t in (OUTING_RUN_VALUES, PLUS_SCALE_CONSTANTS, PITCHERS))
+        in_sample = season in champion_or_shipped(store).seasons
+        built = {table: grade_table(table, outings, constants, names, in_sample) for table in outputs}
         return Built(built, findings={check: check_league_mean(built[outputs[0]]) for check in checks})
 
     roll_up.__name__ = outputs[0].name

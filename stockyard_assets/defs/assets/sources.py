@@ -14,6 +14,7 @@ from stockyard_assets.store.tables.pitches import RAW_PITCHES
 
 STATS_API_ANSWERED = Check("stats_api_answered", "The Stats API answered; else what is stored stands.", blocking=False)
 EVERY_GAME = Check("every_game", "Every finished game on the schedule is stored whole.", blocking=False)
+FRESH = Check("fresh", "Downloads have kept up with the games played.", blocking=False)
 
 
 def downloads(store: Store) -> bool:
@@ -44,17 +45,19 @@ def schedule(season: int, store: Store) -> Built | None:
     group_name="sources",
     deps=[schedule],
     also=lambda store, season: source_state(store, season, PITCHES),
-    checks=[READABLE, EVERY_GAME],
+    checks=[READABLE, EVERY_GAME, FRESH],
     is_source=True,
     selective=True,
 )
 def raw_pitches(season: int, store: Store) -> Built | None:
     if downloads(store):
         from stockyard_assets.sources.download import SeasonDownload
+        from stockyard_assets.sources.freshness import check_freshness
 
         download = SeasonDownload(store, season, today(), log.info)
         pitches = download.update()
-        return Built({RAW_PITCHES: pitches}, findings={EVERY_GAME: download.finding(pitches)}, on_saved=download.finish)
+        findings = {EVERY_GAME: download.finding(pitches), FRESH: check_freshness(pitches, download.schedule, today())}
+        return Built({RAW_PITCHES: pitches}, findings=findings, on_saved=download.finish)
     if not (files := source_files(store, PITCHES, season)):
         return None
     from stockyard_assets.pitches.loading import load_season

@@ -79,7 +79,8 @@ def _last_outings(store: Store, season: int, games: pd.DataFrame) -> pd.DataFram
 
 def _units(store: Store, season: int) -> dict[str, Any]:
     """By "<pitcher> <pitch type>": its group, a sample of its pitches in tenths, and its two waterfalls."""
-    meta, units = {"groups": describe_groups()}, defaultdict(dict)
+    meta = {"groups": describe_groups()}
+    units: dict[str, dict[str, Any]] = defaultdict(dict)
     facts = {(row["pitcher"], row["pt"]): row for row in store.read(UNIT_FEATURES, season).to_dict("records")}
     for model, table in UNITS.items():
         for row in store.read(table, season, where=[("target", "==", "plus")]).to_dict("records"):

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SHARED ?= ../shared
+PITCHES ?= $(SHARED)/data/statcast
+
+.PHONY: install demo test test-system lint reference bench accuracy bundle
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/stockyard demo
+
+test: install
+	$(BIN)/pytest --ignore stockyard_tests/system
+
+# The real UI, daemon, cluster and wheel. Needs Chromium and Postgres.
+test-system: install
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,cluster]'
+	$(BIN)/pytest stockyard_tests/system
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+reference: install
+	$(BIN)/python -m stockyard_assets.store.reference > docs/columns.md
+
+bench: install
+	$(BIN)/python -m benchmarks.speed --shared $(SHARED)
+
+accuracy: install
+	$(BIN)/python -m benchmarks.accuracy --shared $(SHARED)
+
+bundle: install
+	rm -rf data/bundle
+	$(BIN)/stockyard run --from $(PITCHES) --data-dir data/bundle
+	$(BIN)/python -m stockyard_assets.models.shipping data/bundle

@@ -1,0 +1,1 @@
+"""Measurements that the docs quote. They are slow, and no test depends on them."""

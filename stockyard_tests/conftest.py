@@ -1,0 +1,67 @@
+"""One simulated league, built once through the real pipeline. Tests that change it work on a copy."""
+
+import shutil
+import socket
+
+import pytest
+from hypothesis import settings
+
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.models.bundle import find_champion
+from stockyard_assets.store.folder import Store
+from stockyard_tests.helpers import LEAGUE, stockyard
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def offline():
+    """Both MLB services point at a loopback port that we hold and never listen on."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as environment:
+        closed.bind(("127.0.0.1", 0))
+        for name in ("STOCKYARD_SAVANT_URL", "STOCKYARD_STATS_API_URL"):
+            environment.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        environment.setenv("STOCKYARD_RETRY_SECONDS", "0.001")
+        environment.setenv("NO_PROXY", "127.0.0.1")
+        for name in ("STOCKYARD_DATA_DIR", "STOCKYARD_TODAY", "STOCKYARD_ON_FAILURE"):
+            environment.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, offline):
+    """Pitches of 2023 and 2024, trained on 2023, with lines back to 2018."""
+    root = tmp_path_factory.mktemp("built")
+    LEAGUE.write_files(root / "files", [2023, 2024], range(2018, 2023))
+    result = stockyard("run", "--from", root / "files", "--train-seasons", 2023, "--data-dir", root / "data")
+    assert result.code == 0, result.text
+    return Store(root / "data")
+
+
+@pytest.fixture
+def copy(built, tmp_path):
+    return Store(shutil.copytree(built.root, tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def champion(built):
+    return find_champion(built)
+
+
+@pytest.fixture(scope="session")
+def grader(champion):
+    return Grader(champion.sub_models, champion.run_values)
+
+
+@pytest.fixture(scope="session")
+def season():
+    """2024 as Savant would give it."""
+    return LEAGUE.pitches(2024)
+
+
+@pytest.fixture
+def game(season):
+    """One game at sea level, late enough in the month for its date to be unambiguous."""
+    games = season[(season["home_team"] != "S01") & (season["game_date"].dt.day > 12)]
+    return season[season["game_pk"] == games["game_pk"].iloc[0]].reset_index(drop=True)

@@ -1,0 +1,69 @@
+import io
+import json
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from unittest.mock import patch
+
+import pandas as pd
+
+from stockyard_assets.cli.main import main
+from stockyard_assets.pitches.features import build_features
+from stockyard_assets.pitches.loading import read_pitches
+from stockyard_assets.simulation.league import League
+from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches
+from stockyard_assets.sources.sheets import sheet_of
+from stockyard_assets.store.files import content_digest, read_json, signature
+
+LEAGUE = League(teams=8, games_per_team=56)
+PUBLISHED = ("tables", "shap", "constants", "reports", "stockyard.duckdb", "models/champion.json")
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+    def table(self):
+        assert self.code == 0, self.text
+        return pd.DataFrame(json.loads(self.out))
+
+
+def stockyard(*arguments):
+    """Run the real entry point in this process. Any exception but an exit fails the test."""
+    out, err = io.StringIO(), io.StringIO()
+    with patch.object(sys, "argv", ["stockyard", *map(str, arguments)]), redirect_stdout(out), redirect_stderr(err):
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code
+    if isinstance(code, str):
+        return Result(1, out.getvalue(), err.getvalue() + code)
+    return Result(code or 0, out.getvalue(), err.getvalue())
+
+
+def as_raw(savant_rows):
+    return merge_pitches([read_pitches(sheet_of(savant_rows, TYPES), "rows", NEEDED_TO_STORE)])
+
+
+def features_of(savant_rows):
+    return build_features(as_raw(savant_rows))[0]
+
+
+def published(store, describe=content_digest):
+    """Every file that users read."""
+    paths = [path for name in PUBLISHED for path in (store.root / name, *(store.root / name).rglob("*"))]
+    return {str(path.relative_to(store.root)): describe(path) for path in paths if path.is_file()}
+
+
+def modification_times(store):
+    return published(store, signature)
+
+
+def finding(store, asset, season, check):
+    return read_json(store.root / "ledger" / asset / f"{season}.json")["findings"][check]

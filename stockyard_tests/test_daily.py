@@ -1,0 +1,133 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from stockyard_assets import api
+from stockyard_assets.daily.drift import check_league, check_parks
+from stockyard_assets.daily.movers import FALSE_ALARM_RATE, find_movers
+from stockyard_assets.daily.outings import summarise_outings
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
+from stockyard_assets.projection.forecast import against_league, fit_forecaster, game_signals, predictors
+from stockyard_assets.simulation.league import League
+from stockyard_assets.store.tables.daily import OUTINGS
+from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES, PLUS_SCALE_CONSTANTS
+from stockyard_assets.store.tables.lines import GAME_LINES
+from stockyard_assets.store.tables.pitches import PITCH_FEATURES
+from stockyard_tests.helpers import features_of
+
+FADE_DAY = "2024-08-01"
+NO_NAMES = pd.Series(dtype="str")
+
+
+@pytest.fixture(scope="module")
+def faded():
+    """A longer season in which one starter on each team loses 1.5 mph."""
+    league = League(teams=16, games_per_team=110)
+    pitchers = league.pitchers(2024)["pitcher"].iloc[[13 * team + team % 5 for team in range(16)]]
+    return league.pitches(2024, fades=dict.fromkeys(pitchers, (FADE_DAY, 1.5))), set(pitchers)
+
+
+@pytest.fixture(scope="module")
+def outings(built, grader, faded):
+    pitches = features_of(faded[0])
+    pitches = pitches.assign(stuff_rv=grader.explained(pitches, "stuff")[1], command_rv=0, pitching_rv=0, rv=0, xrv=0)
+    return summarise_outings(pitches, scale_of(built.read(PLUS_SCALE_CONSTANTS, 2024), PITCH_TYPE_LEVEL, "stuff"))
+
+
+@pytest.fixture(scope="module")
+def starter(built):
+    return built.read(PITCHER_GRADES, 2024).nlargest(1, "pitches")["pitcher"].item()
+
+
+def test_a_planted_drop_is_found_within_two_starts_at_the_stated_false_alarm_rate(outings, faded):
+    movers, planted = find_movers(outings, 2024, NO_NAMES), faded[1]
+    games = outings.drop_duplicates(["game_pk", "pitcher"])
+    first_two = games[games["pitcher"].isin(planted) & (games["game_date"] >= FADE_DAY)].groupby("pitcher").head(2)
+    found = movers.query("change == 'velocity' and z < 0").merge(first_two[["game_pk", "pitcher"]])
+    assert found["pitcher"].nunique() >= 0.75 * len(planted)
+    false_alarms = movers[~movers["pitcher"].isin(planted)].drop_duplicates(["game_pk", "pitcher"])
+    assert len(false_alarms) <= FALSE_ALARM_RATE * (~games["pitcher"].isin(planted)).sum()
+
+
+def test_a_parks_tracking_fault_is_reported_and_not_blamed_on_its_pitchers(outings):
+    faulty = (outings["park"] == "S03") & (outings["game_date"] >= "2024-09-01")
+    shifted = outings.assign(speed_mph=outings["speed_mph"] - 2 * faulty)
+
+    def alarms(rows):
+        return len(
+            find_movers(rows, 2024, NO_NAMES).query(
+                "team == 'S03' and change == 'velocity' and game_date >= '2024-09-01'"
+            )
+        )
+
+    assert alarms(shifted) <= alarms(outings) + 2
+    assert check_parks(outings).passed and "at S03, speed_mph" in check_parks(shifted).detail
+
+
+def test_a_new_pitch_is_listed_once(outings, faded):
+    pitcher = min(faded[1])
+    renamed = (outings["pitcher"] == pitcher) & (outings["pitch_type"] == "SL") & (outings["game_date"] >= FADE_DAY)
+    movers = find_movers(outings.assign(pitch_type=outings["pitch_type"].mask(renamed, "ST")), 2024, NO_NAMES)
+    assert movers.query("change == 'new pitch'")[["pitcher", "pitch_type"]].to_numpy().tolist() == [[pitcher, "ST"]]
+
+
+def test_a_league_wide_shift_is_reported(built):
+    pitches = built.read(PITCH_FEATURES, 2024)
+    assert check_league(pitches, pitches).passed
+    assert "zone_z" in check_league(pitches.assign(zone_z=pitches["zone_z"] + 0.2), pitches).detail
+
+
+def test_a_start_is_set_against_his_own_normal(built, starter):
+    outing = api.start(starter, data_dir=built.root)
+    assert outing.innings["pitches"].sum() == outing.pitch_types["pitches"].sum() == outing.grades["pitches"][0]
+    assert (outing.shapes["verdict"] == "normal").mean() > 0.8
+    waterfall = outing.waterfall()
+    assert [waterfall.end.value, waterfall.start.value] == pytest.approx(outing.grades["stuff_plus"].tolist())
+    assert sum(bar.value for bar in waterfall.steps) == pytest.approx(waterfall.end.value - waterfall.start.value)
+    assert outing.figure().axes
+
+
+def test_a_whatif_of_zero_changes_nothing(built, starter):
+    arsenal = api.whatif(starter, "FF", data_dir=built.root).arsenal.sort_values("pitch_type")
+    np.testing.assert_allclose(arsenal["stuff_plus_after"], arsenal["stuff_plus"], atol=1e-3)
+    np.testing.assert_allclose(
+        arsenal["stuff_plus"], built.read(PITCH_TYPE_GRADES, 2024).query("pitcher == @starter")["stuff_plus"], atol=1e-3
+    )
+
+
+def test_a_harder_fastball_moves_the_whole_arsenal_and_a_wild_one_is_flagged(built, starter):
+    fastball = built.read(OUTINGS, 2024).query("pitcher == @starter and primary_fastball")["pitch_type"].iloc[0]
+    result = api.whatif(starter, fastball, velo=1.5, data_dir=built.root)
+    arsenal = result.arsenal.set_index("pitch_type")
+    assert arsenal["change"][fastball] > 1 and (arsenal["change"].drop(fastball).abs() > 0.01).all()
+    assert arsenal["unseen"][fastball] == "" and result.figure().axes
+    assert (
+        "speed_mph"
+        in api.whatif(starter, fastball, velo=15, data_dir=built.root).arsenal.set_index("pitch_type")["unseen"][
+            fastball
+        ]
+    )
+    slider_only = api.whatif(starter, "SL", run=-3, data_dir=built.root).arsenal.set_index("pitch_type")["change"]
+    assert slider_only["SL"] > 0 and slider_only.drop("SL").abs().max() < 1e-3
+
+
+def test_a_new_pitch_is_borrowed_from_named_pitchers(copy, starter):
+    pitches = copy.read(PITCH_FEATURES, 2024)
+    copy.write(PITCH_FEATURES, pitches[(pitches["pitcher"] != starter) | (pitches["pitch_type"] != "SL")], 2024)
+    result = api.whatif(starter, add="SL", data_dir=copy.root)
+    added = result.arsenal.set_index("pitch_type").loc["SL"]
+    assert added["run_in"] < 0 and 7 < result.arsenal["speed_mph"].max() - added["speed_mph"] < 12
+    assert len(result.modelled_on) == 5 and np.isnan(added["stuff_plus"]) and 50 < added["stuff_plus_after"] < 150
+
+
+def test_the_forecast_beats_the_league_and_fip_to_date_and_its_intervals_cover(built):
+    games, no_ages = game_signals(built.read(OUTINGS), built.read(GAME_LINES)), pd.Series(dtype=float)
+    forecaster, known = (
+        fit_forecaster(games[games["season"] == 2023], {2023: no_ages}),
+        games["game_date"] < "2024-07-01",
+    )
+    so_far, rest = against_league(games[known & (games["season"] == 2024)]), against_league(games[~known])
+    predicted, actual = predictors(games[known], 2024, no_ages) @ forecaster.weights, rest["rv"] / rest["pitches"]
+    errors = [((actual - guess) ** 2).mean() for guess in (predicted, 0, so_far["fip"] / so_far["pitches"])]
+    assert errors[0] == min(errors)
+    assert 0.8 < ((actual - predicted).abs() <= forecaster.margin(rest["pitches"])).mean() < 0.98

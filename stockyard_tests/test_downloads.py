@@ -1,0 +1,172 @@
+from datetime import date
+
+import dagster as dg
+import pandas as pd
+import pytest
+
+from stockyard_assets.defs.schedules import nightly_update, yearly_retrain
+from stockyard_assets.sources import stats_refresh
+from stockyard_assets.sources.download import SeasonDownload
+from stockyard_assets.sources.download_log import mark_for_refresh
+from stockyard_assets.sources.freshness import check_freshness
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.grades import PITCH_GRADES
+from stockyard_assets.store.tables.lines import REPORTED_LINES, SCHEDULE
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_tests.helpers import as_raw, stockyard
+from stockyard_tests.mlb_server import SAVANT_FAULTS, MlbServer
+
+LATER = date(2024, 12, 1)
+
+
+@pytest.fixture
+def april(season):
+    rows = season[season["game_date"] <= "2024-04-25"]
+    return rows.assign(game_type=rows["game_type"].mask(rows["game_date"] == "2024-04-01", "S"))
+
+
+@pytest.fixture
+def server(april, monkeypatch):
+    monkeypatch.setattr(stats_refresh, "SECONDS_LEFT_ALONE", 0)
+    with MlbServer(april) as server:
+        for name, url in server.environment.items():
+            monkeypatch.setenv(name, url)
+        yield server
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path)
+
+
+def sync(store, today=LATER, progress=lambda _: None):
+    """What the two source assets do, without Dagster."""
+    for table, rows in stats_refresh.refresh_schedule(store, 2024)[0].items():
+        store.write(table, rows, 2024)
+    download = SeasonDownload(store, 2024, today, progress)
+    pitches = download.update()
+    store.write(RAW_PITCHES, pitches, 2024)
+    download.finish()
+    return download.finding(pitches)
+
+
+def assert_stored(store, rows):
+    pd.testing.assert_frame_equal(store.read(RAW_PITCHES), as_raw(rows), check_dtype=False)
+
+
+def test_a_flaky_service_still_yields_the_exact_season(server, store, april):
+    server.fault_rate = 0.45
+    assert sync(store).passed and len(server.faults) > 6
+    assert_stored(store, april)
+    assert all(agent.startswith("stockyard/") for agent in server.agents)
+    server.requests.clear()
+    assert sync(store).passed and not server.days_asked
+
+
+@pytest.mark.parametrize("fault", [fault for fault in SAVANT_FAULTS if fault not in ("429", "capped")])
+def test_no_bad_reply_erases_stored_pitches(server, store, april, fault):
+    server.pitches = april = april[april["game_date"] <= "2024-04-03"]
+    sync(store, date(2024, 4, 4))
+    server.forced["2024-04-03"] = fault
+    sync(store, date(2024, 4, 4))
+    assert_stored(store, april)
+    assert server.requests["2024-04-03"] <= 25
+
+
+def test_a_late_game_is_reported_and_fetched_on_a_later_run(server, store, april):
+    late = april["game_pk"].iloc[3000]
+    server.pitches = april[april["game_pk"] != late]
+    finding = sync(store)
+    assert not finding.passed and str(late) in finding.detail
+    server.pitches = april
+    server.requests.clear()
+    assert sync(store).passed and len(server.days_asked) == 1
+    assert_stored(store, april)
+
+
+def test_revisions_arrive_within_the_window_or_on_a_refresh(server, store, april):
+    sync(store, date(2024, 4, 26))
+    revised = april.assign(pitch_type=april["pitch_type"].replace("SL", "ST")).drop(april.index[-50])
+    server.pitches = revised
+    sync(store, date(2024, 4, 27))
+    is_recent = revised["game_date"] > "2024-04-16"
+    assert_stored(store, pd.concat([april[april["game_date"] <= "2024-04-16"], revised[is_recent]]))
+    mark_for_refresh(store, 2024)
+    sync(store)
+    assert_stored(store, revised)
+
+
+def test_a_suspended_game_is_fetched_again_under_its_first_date(server, store, april):
+    suspended = april.loc[april["game_date"] == "2024-04-03", "game_pk"].iloc[0]
+    server.resumed[suspended] = "2024-04-24"
+    server.pitches = april[(april["game_pk"] != suspended) | (april["inning"] < 4)]
+    assert sync(store, date(2024, 4, 20)).passed
+    server.pitches = april
+    assert sync(store, date(2024, 4, 26)).passed
+    assert_stored(store, april)
+
+
+def test_an_interrupted_download_resumes(server, store, april):
+    def interrupt(message):
+        if "(10 of" in message:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sync(store, progress=interrupt)
+    sync(store)
+    assert {server.requests[day] for day in server.days_asked} == {1}
+    assert_stored(store, april)
+
+
+def test_lines_are_paged_and_an_outage_leaves_them(server, store, april):
+    server.lines = {pitcher: pitcher / 1000 for pitcher in range(1, 1201)}
+    tables, finding = stats_refresh.refresh_lines(store, 2024)
+    lines = tables[REPORTED_LINES]
+    assert finding.passed and lines.set_index("pitcher")["war"].to_dict() == server.lines
+    assert (lines["innings"][0], lines["age"][0], lines["strikeout_rate"][0]) == (pytest.approx(100 / 3), 27, 0.25)
+    store.write(REPORTED_LINES, lines, 2024)
+    server.forced["/stats"] = "504"
+    tables, finding = stats_refresh.refresh_lines(store, 2024)
+    assert not tables and not finding.passed and "reported_lines is as of" in finding.detail
+
+
+def test_grading_completes_while_the_stats_api_is_down(server, store, april, monkeypatch):
+    monkeypatch.setenv("STOCKYARD_TODAY", "2024-04-04")
+    server.forced = dict.fromkeys(["/seasons", "/sports/1/players"], "504")
+    result = stockyard("run", "--seasons", 2024, "--data-dir", store.root)
+    assert result.code == 0 and "the Stats API failed" in result.err, result.text
+    assert len(store.read(PITCH_GRADES)) == (april["game_date"] < "2024-04-04").sum()
+
+
+def test_stale_data_is_reported(server, store):
+    sync(store, date(2024, 4, 20))
+    pitches, schedule = store.read(RAW_PITCHES), store.read(SCHEDULE)
+    assert check_freshness(pitches, schedule, date(2024, 4, 20)).passed
+    assert not check_freshness(pitches, schedule, date(2024, 4, 26)).passed
+    assert not check_freshness(pitches, schedule[:0], date(2024, 6, 1)).passed
+
+
+def test_with_no_network_the_error_names_the_alternatives(tmp_path):
+    result = stockyard("run", "--seasons", 2024, "--data-dir", tmp_path)
+    assert result.code == 1 and "--from" in result.err and "stockyard demo" in result.err
+
+
+def test_the_schedule_follows_the_calendar_and_catches_up(server, store, monkeypatch):
+    monkeypatch.setenv("STOCKYARD_DATA_DIR", str(store.root))
+
+    def seasons_loaded(day):
+        monkeypatch.setenv("STOCKYARD_TODAY", day)
+        tick = nightly_update(dg.build_schedule_context())
+        return (
+            tick.skip_message
+            if isinstance(tick, dg.SkipReason)
+            else tick.run_config["resources"]["folder"]["config"]["load_seasons"]
+        )
+
+    assert seasons_loaded("2024-03-28") == [2024]
+    assert "Off-season" in seasons_loaded("2025-01-01")
+    sync(store, date(2024, 4, 20))
+    assert seasons_loaded("2025-01-01") == [2024]
+    sync(store, date(2025, 1, 1))
+    assert "Off-season" in seasons_loaded("2025-01-02")
+    assert yearly_retrain.default_status == dg.DefaultScheduleStatus.STOPPED

@@ -1,0 +1,112 @@
+import pandas as pd
+import pytest
+
+from stockyard_assets.evaluation.collapse import judge_location_model
+from stockyard_assets.evaluation.depth_study import at_depth
+from stockyard_assets.evaluation.gate import rule_on_challenge, rule_on_floors, rule_on_refresh
+from stockyard_assets.evaluation.held_out import evaluate, held_out_pitches
+from stockyard_assets.evaluation.planning import decide
+from stockyard_assets.evaluation.verdicts import read_verdicts
+from stockyard_assets.models.bundle import find_champion
+from stockyard_assets.models.plan import LOCATION_PARTS, STUFF
+from stockyard_assets.models.training import training_pitches
+from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables.evaluation import MODEL_QUALITY, SEASON_ACCURACY
+from stockyard_assets.store.tables.grades import PITCHER_GRADES
+from stockyard_tests.helpers import published, stockyard
+
+
+@pytest.fixture(scope="module")
+def evaluation(built, champion):
+    return evaluate(built, champion.plan)
+
+
+def test_held_out_pitches_are_never_trained_on(built, champion):
+    judged = []
+    for split in champion.plan.held_out_splits:
+        trained, held_out = (
+            training_pitches(built, STUFF, split, ["season"]),
+            held_out_pitches(built, split, ["season"]),
+        )
+        assert not set(trained["pitcher"]) & set(held_out["pitcher"])
+        judged.append(len(held_out))
+    assert sum(judged) == built.read(PITCHER_GRADES, 2023)["pitches"].sum()
+    (split,) = champion.plan.model_copy(update={"seasons": (2023, 2024)}).held_out_splits
+    assert (split.seasons, split.held_out_season) == ((2023,), 2024)
+
+
+def test_no_figure_comes_from_in_sample_grades(built):
+    assert built.seasons(SEASON_ACCURACY) == [2024]
+    quality = built.read(MODEL_QUALITY)
+    assert quality.groupby("season")["sample"].unique().map(list).to_dict() == {
+        2023: ["held out"],
+        2024: ["new season"],
+    }
+    curves = quality.query("season == 2024").set_index(["metric", "grade", "slice"])["value"]
+    assert curves["noise_curve", "pitching", "1"] < curves["noise_curve", "pitching", "200"]
+    assert (
+        curves["reliability", "stuff", "25"]
+        > curves["reliability", "command", "25"]
+        > curves["reliability", "results", "25"]
+    )
+
+
+def test_a_crippled_recipe_is_rejected_and_nothing_that_users_read_changes(copy, tmp_path):
+    stockyard("leaderboard", "--data-dir", copy.root)
+    before = published(copy)
+    (tmp_path / "stumps.toml").write_text("[location]\ndepth = 1")
+    result = stockyard("challenge", tmp_path / "stumps.toml", "--data-dir", copy.root)
+    assert result.code == 3 and "REJECTED" in result.out and "Command+ log loss" in result.out
+    assert published(copy) == before and not read_verdicts(copy)[-1].passed
+    assert stockyard("run", "--data-dir", copy.root).code == 0
+    assert published(copy) == before
+
+
+def test_new_training_seasons_go_through_the_gate_and_rollback_undoes_it(copy):
+    first, grades = copy.champion_id(), copy.read(PITCHER_GRADES)
+    assert not decide(copy).trains
+    result = stockyard("run", "--train-seasons", "2023,2024", "--data-dir", copy.root)
+    assert result.code == 0 and "PROMOTED: refresh" in result.out, result.text
+    assert find_champion(copy).seasons == [2023, 2024] and not copy.has(SEASON_ACCURACY)
+    assert not copy.read(PITCHER_GRADES)["stuff_plus"].equals(grades["stuff_plus"])
+    assert stockyard("rollback", "--data-dir", copy.root).code == 0
+    assert copy.champion_id() == first and Settings.load(copy).train_seasons == [2023, 2024]
+    assert not decide(copy).trains and decide(copy, retrain=True).trains
+    pd.testing.assert_frame_equal(copy.read(PITCHER_GRADES), grades)
+    assert "no earlier champion" in stockyard("rollback", "--data-dir", copy.root).err
+
+
+def test_only_a_measurably_better_challenger_passes(evaluation):
+    good = evaluation.units
+    worse = good.assign(command_rv=good["command_rv"] + good["command_rv"].to_numpy()[::-1])
+    assert rule_on_challenge(worse, good).passed
+    assert not rule_on_challenge(good, worse).passed
+    assert rule_on_challenge(good, good).reasons == ["It changes no grade."]
+    ruling = rule_on_challenge(worse, good.assign(command_loss=good["command_loss"] + 0.01))
+    assert not ruling.passed and "Command+ log loss" in ruling.reasons[-1]
+
+
+def test_floors_and_refreshes(evaluation):
+    measures = evaluation.measures
+    fallen = measures.assign(
+        **measures[["value", "low", "high"]].sub(0.45 * (measures["metric"] == "r_pitch_type"), axis=0)
+    )
+    assert rule_on_floors(measures).passed and rule_on_refresh(measures, measures).passed
+    assert not rule_on_floors(fallen).passed
+    assert "Worse beyond noise" in rule_on_refresh(measures, fallen).reasons[-1]
+
+
+def test_a_shallow_model_trips_the_sub_model_check_on_sliders(copy, champion):
+    assert not any(judged["collapsed"] for judged in champion.card["sub_models"].values())
+    shallow = {part.name: judge_location_model(copy, at_depth(champion.plan, 1), part) for part in LOCATION_PARTS}
+    collapsed = [name for name, judged in shallow.items() if judged["collapsed"]]
+    assert collapsed and all("breaking" in name and "SL" in shallow[name]["detail"] for name in collapsed)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "cause"), [("[stuff]\ndeep = 3", "stuff.deep"), ("[stuff]\ndepth = 0", "stuff.depth"), ("[", "TOML")]
+)
+def test_a_bad_recipe_is_refused_by_name(built, tmp_path, recipe, cause):
+    (tmp_path / "r.toml").write_text(recipe)
+    result = stockyard("challenge", tmp_path / "r.toml", "--data-dir", built.root)
+    assert result.code == 1 and "r.toml" in result.err and cause in result.err

@@ -1,0 +1,133 @@
+import shutil
+
+import duckdb
+import pandas as pd
+import pytest
+
+from stockyard_assets import api
+from stockyard_assets.defs.definitions import ASSETS, build_definitions
+from stockyard_assets.defs.instance import open_instance
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.files import read_json, swapped_in, write_json
+from stockyard_assets.store.findings import check_plausible_values, check_schema, check_unique_key
+from stockyard_assets.store.folder import FORMAT_VERSION, Store
+from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.projections import WAR_PROJECTIONS
+from stockyard_assets.store.tables.registry import TABLES
+from stockyard_tests.helpers import LEAGUE, as_raw, modification_times, published, stockyard
+
+KEY = "game_pk, at_bat_number, pitch_number, season"
+GRADES = "season, pitcher, name, pitches, stuff_plus, location_plus, command_plus, pitching_plus, trust, in_sample"
+PROMISED = {
+    "raw_pitches": f"{KEY}, release_speed",
+    "pitch_grades": f"{KEY}, pitcher, pitch_type, stuff_rv, location_rv, command_rv, pitching_rv",
+    "pitcher_grades": GRADES,
+    "pitch_type_grades": f"{GRADES}, pitch_type",
+    "war_projections": "pitcher, name, season, war, war_low, war_high",
+    "units_stuff": "season, pitcher, pt, target, exact, league, baseline, season_env, residual, calibration",
+    "units_location": "season, pitcher, pt, target, exact, league",
+}
+
+
+def test_the_catalogue_has_what_users_rely_on(built):
+    with duckdb.connect(built.root / "stockyard.duckdb", read_only=True) as database:
+        assert {name for (name,) in database.sql("show tables").fetchall()} == {table.name for table in TABLES}
+        for view, columns in PROMISED.items():
+            assert len(database.sql(f"select {columns} from {view} limit 5").fetchall()) == 5
+    assert set(read_json(built.root / "constants" / "plus_scale_constants.json")["seasons"]) == {"2023", "2024"}
+
+
+def test_a_run_with_nothing_new_rewrites_nothing_and_still_materializes(copy):
+    stockyard("leaderboard", "--data-dir", copy.root)
+    before = modification_times(copy)
+    with duckdb.connect(copy.root / "stockyard.duckdb", read_only=True):
+        result = stockyard("run", "--data-dir", copy.root)
+    assert result.code == 0 and "Training seasons: 2023" in result.text
+    assert modification_times(copy) == before
+    with open_instance(copy) as instance:
+        run = instance.get_runs(limit=1)[0]
+        events = [entry.dagster_event for entry in instance.all_logs(run.run_id) if entry.dagster_event]
+    materialized = {event.asset_key for event in events if event.is_step_materialization}
+    assert {asset.key.to_user_string() for asset in ASSETS if asset.key not in materialized} == {"depth_study"}
+
+
+def test_a_bad_file_fails_its_check_and_changes_nothing(copy, game, tmp_path):
+    stockyard("leaderboard", "--data-dir", copy.root)
+    before = published(copy)
+    game.assign(release_speed=game["release_speed"] * 1.609).to_csv(tmp_path / "kmh.csv")
+    result = stockyard("run", "--from", tmp_path / "kmh.csv", "--data-dir", copy.root)
+    assert result.code == 1 and "failed its check readable" in result.err and "kmh.csv: release_speed" in result.err
+    assert published(copy) == before
+    assert stockyard("run", "--data-dir", copy.root).code == 0 and published(copy) == before
+
+
+def test_a_new_season_leaves_the_earlier_ones_as_they_were(copy, tmp_path):
+    """Its first day, with a spring game before it."""
+    before, projected = published(copy), copy.read(WAR_PROJECTIONS)
+    rows = LEAGUE.pitches(2025).query("game_date <= '2025-04-02'")
+    is_spring = rows["game_pk"] == rows["game_pk"].min()
+    rows.assign(game_type=rows["game_type"].mask(is_spring, "S")).to_parquet(tmp_path / "opening.parquet")
+    result = stockyard("run", "--from", tmp_path / "opening.parquet", "--data-dir", copy.root)
+    assert result.code == 0, result.text
+    after = published(copy)
+    assert all(after[name] == content for name, content in before.items() if "2023" in name or "2024" in name)
+    pd.testing.assert_frame_equal(copy.read(WAR_PROJECTIONS), projected)
+    assert len(copy.read(PITCH_GRADES, 2025)) == len(rows)
+    assert copy.read(PITCHER_GRADES, 2025)["pitches"].sum() == (~is_spring).sum()
+    assert len(api.leaderboard(data_dir=copy.root)) and (copy.root / "reports" / "2025.html").exists()
+
+
+def test_too_few_pitches_to_train_on_are_graded_by_the_shipped_model(game, tmp_path):
+    game.to_csv(tmp_path / "game.csv")
+    result = stockyard("run", "--from", tmp_path / "game.csv", "--data-dir", tmp_path / "it's [new]")
+    assert result.code == 0 and "the shipped model" in result.text, result.text
+    with duckdb.connect(tmp_path / "it's [new]" / "stockyard.duckdb", read_only=True) as database:
+        assert database.sql("select sum(pitches) from pitcher_grades").fetchall() == [(len(game),)]
+        assert database.sql("from war_projections").fetchall() == []
+    assert "three finished seasons" in stockyard("project", "x", "--data-dir", tmp_path / "it's [new]").err
+
+
+def test_files_of_another_champion_are_refused_until_a_run_repairs_them(copy):
+    rows, pointer = copy.read(PITCHER_GRADES, 2024), copy.champion_pointer.read_bytes()
+    write_json(copy.champion_pointer, {"history": ["another"]})
+    copy.write(PITCHER_GRADES, rows.assign(stuff_plus=0.0), 2024)
+    copy.champion_pointer.write_bytes(pointer)
+    assert "built by model another" in stockyard("pitcher", rows["pitcher"][0], "--data-dir", copy.root).err
+    assert stockyard("run", "--data-dir", copy.root).code == 0
+    pd.testing.assert_frame_equal(copy.read(PITCHER_GRADES, 2024), rows)
+
+
+def test_a_moved_folder_opens_and_a_newer_format_is_refused(copy, tmp_path):
+    stockyard("leaderboard", "--data-dir", copy.root)
+    moved = shutil.move(copy.root, tmp_path / "moved")
+    assert len(api.leaderboard(data_dir=moved))
+    with duckdb.connect(moved / "stockyard.duckdb", read_only=True) as database:
+        assert database.sql("select count(*) from pitcher_grades").fetchall()[0][0]
+    write_json(moved / "stockyard.json", {"format_version": FORMAT_VERSION + 1})
+    with pytest.raises(StockyardError, match="Upgrade Stockyard"):
+        Store(moved)
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
+    (tmp_path / "table").write_text("good")
+    with pytest.raises(OSError, match="No space"), swapped_in(tmp_path / "table") as partial:
+        partial.write_text("ha")
+        raise OSError(28, "No space left on device")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["good"]
+
+
+def test_the_checks_on_tables_can_fail(game):
+    raw = as_raw(game)
+    assert all(check(RAW_PITCHES, raw).passed for check in (check_schema, check_unique_key, check_plausible_values))
+    assert not check_schema(RAW_PITCHES, raw.drop(columns="ax")).passed
+    assert not check_unique_key(RAW_PITCHES, pd.concat([raw, raw[:1]])).passed
+    assert not check_plausible_values(RAW_PITCHES, raw.assign(balls=7)).passed
+    assert not check_plausible_values(RAW_PITCHES, raw.assign(plate_x=float("nan"))).passed
+
+
+def test_the_nightly_job_cannot_train(tmp_path):
+    job = build_definitions(tmp_path).resolve_job_def("nightly")
+    names = {key.to_user_string() for key in job.asset_layer.executable_asset_keys}
+    assert {"raw_pitches", "champion", "shap_units", "season_report", "movers"} <= names
+    assert not names & {"training_plan", "stuff_model", "promotion", "run_values"}
