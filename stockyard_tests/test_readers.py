@@ -97,7 +97,7 @@ def test_a_later_file_wins_and_erases_nothing(game):
 def test_a_batters_name_is_never_taken_for_the_pitchers(game):
     batter = "Batter " + game["batter"].astype(str)
     by_batter = game.assign(
-        player_name=batter + ", Sim", des=("Sim " + batter + " is out.").where(game["events"].notna())
+        player_name=batter + ", Sim", des=("S " + batter + " is out.").where(game["events"].notna())
     )
     for rows in (by_batter, by_batter[by_batter["at_bat_number"] == 1], by_batter[:1].assign(des=None)):
         assert as_raw(rows)["player_name"].isna().all()
@@ -112,3 +112,12 @@ def test_an_export_takes_its_season_from_its_name_and_innings_in_thirds(tmp_path
     assert (line["season"], line["innings"], line["strikeout_rate"]) == (2021, pytest.approx(77 + 1 / 3), 0.25)
     with pytest.raises(StockyardError, match="no Season column"):
         read_export(read_sheet(tmp_path / "lines.csv", LINE_TYPES), "lines.csv")
+
+
+@pytest.mark.parametrize("name", ["bom.csv", "zipped.csv.gz", "columns.parquet"])
+def test_a_file_too_large_for_memory_is_refused(game, tmp_path, monkeypatch, name):
+    monkeypatch.setattr("stockyard_assets.sources.sheets.MAX_BYTES", 40_000)
+    monkeypatch.setattr("stockyard_assets.sources.sheets.MAX_ROWS", 100)
+    (tmp_path / name).write_bytes(RESAVED[name](game))
+    with pytest.raises(StockyardError, match="Split it by season"):
+        read(tmp_path / name)

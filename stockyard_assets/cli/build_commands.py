@@ -11,6 +11,7 @@ from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
 
 DEMO_SEASONS, DEMO_LINES = (2022, 2023, 2024), range(2015, 2022)
 
@@ -90,7 +91,7 @@ def rollback(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     store = _existing(data_dir)
     with building(store):
         typer.echo(f"Rolled back to {roll_back(store).describe()}.")
-        finish(*run_job(store, "challenge"))
+        finish(*run_job(store, "challenge", plan={"hold": True}))
 
 
 def depth_study(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
@@ -134,7 +135,10 @@ def _read_recipe(path: Path) -> str:
 def _say_where(store: Store) -> None:
     from stockyard_assets.models.plan import Intent
 
-    say(Intent.load(store).reason if not Intent.load(store).trains else f"Champion: {store.champion_id()}")
+    if not store.has(RAW_PITCHES):
+        say("No pitches are stored yet, so there are no grades.")
+    elif not (intent := Intent.load(store)).trains:
+        say(intent.reason)
     say(f"Tables: {store.root / 'stockyard.duckdb'}")
     if (report := store.root / "reports" / "index.html").exists():
         say(f"Report: {report}")

@@ -79,5 +79,5 @@ def update(
             previous.save(store)
     if verdict and not verdict.passed:
         say("Bringing the rest up to date with the present champion.")
-        outcome, _ = run_job(store, "challenge")
+        outcome, _ = run_job(store, "challenge", plan={"hold": True})
     finish(outcome)

@@ -31,6 +31,7 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: Da
 
 def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Turn the nightly update on or off, or see how it stands. It runs while `stockyard ui` does."""
+    from stockyard_assets.api.folders import season_note
     from stockyard_assets.defs.schedules import nightly_status
 
     store = Store.for_reading(data_dir)
@@ -42,7 +43,7 @@ def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     for line in nightly_status(store):
         typer.echo(line)
     if seasons := store.seasons(GAME_GRADES):
-        typer.echo(f"Data through {store.read(GAME_GRADES, seasons[-1], ['last_game'])['last_game'].max():%Y-%m-%d}.")
+        typer.echo(season_note(store, seasons[-1]))
 
 
 def _dagster(store: Store, *arguments: str) -> tuple[list[str], dict[str, str]]:

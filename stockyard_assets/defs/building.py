@@ -14,6 +14,7 @@ from stockyard_assets.store.files import code_version, digest, signature, write_
 from stockyard_assets.store.findings import Finding, check_plausible_values, check_schema, check_unique_key
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import Entry, outputs_of, read_entry, write_entry
+from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.schema import Table
 
 if TYPE_CHECKING:
@@ -68,6 +69,12 @@ class Build:
 
     def run(self, store: Store, season: int | None, body: Callable[[], Any]) -> tuple[Entry, bool]:
         """The asset's entry, and whether it was built afresh."""
+        entry, is_fresh = self._run(store, season, body)
+        if is_fresh:
+            release_memory()
+        return entry, is_fresh
+
+    def _run(self, store: Store, season: int | None, body: Callable[[], Any]) -> tuple[Entry, bool]:
         started = time.perf_counter()
         try:
             fingerprint, previous = self._fingerprint(store, season), read_entry(store, self.name, season)

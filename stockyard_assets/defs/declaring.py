@@ -62,7 +62,13 @@ def season_asset(
 
         def run(context: dg.AssetExecutionContext, folder: DataFolder) -> Entries:
             store = folder.store
-            entries: Entries = {int(key): of_season(folder, store, int(key)) for key in context.partition_keys}
+            # A new champion regrades every season, whichever ones this run was asked for.
+            outdated = {season for table in tables for season in store.seasons_of_other_champions(table)}
+            entries: Entries = {}
+            for season in sorted({*map(int, context.partition_keys), *outdated}):
+                entries[season] = of_season(folder, store, season)
+                if build.blocked_by(entries[season][0].findings):
+                    break
             if afterwards:
                 afterwards(store)
             return entries

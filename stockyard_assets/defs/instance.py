@@ -11,6 +11,8 @@ from stockyard_assets.store.folder import Store
 SETTINGS = b"""\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 concurrency:
   runs:
     max_concurrent_runs: 1

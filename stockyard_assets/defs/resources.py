@@ -15,9 +15,7 @@ from stockyard_assets.store.lock import locked
 
 class DataFolder(dg.ConfigurableResource):
     path: str
-    load_seasons: list[int] | None = Field(
-        default=None, description="Seasons to load pitches for; by default the run's."
-    )
+    load_seasons: list[int] | None = Field(default=None, description="Seasons to load; by default the run's.")
     locked_by_launcher: bool = Field(default=False, description="Set by the CLI, which holds the lock around its runs.")
 
     @property

@@ -40,7 +40,7 @@ def yearly_retrain() -> dg.RunRequest | dg.SkipReason:
     return dg.RunRequest(tags=tags, run_config={"ops": {"training_plan": {"config": {"retrain": True}}}})
 
 
-@dg.run_failure_sensor(default_status=dg.DefaultSensorStatus.RUNNING)
+@dg.run_failure_sensor(default_status=dg.DefaultSensorStatus.RUNNING, monitor_all_code_locations=True)
 def tell_of_failure(context: dg.RunFailureSensorContext) -> None:
     """Runs the shell command in STOCKYARD_ON_FAILURE, if there is one, with the reason on its standard input."""
     if command := os.environ.get("STOCKYARD_ON_FAILURE"):

@@ -14,12 +14,14 @@ from stockyard_assets.store.tables.pitches import PITCH_COUNTS, PITCH_FEATURES, 
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
 
 
-def decide(store: Store, challenger: Recipe | None = None, retrain: bool = False) -> Intent:
+def decide(store: Store, challenger: Recipe | None = None, retrain: bool = False, hold: bool = False) -> Intent:
     champion, asked = champion_or_shipped(store), challenger is not None or retrain
 
     def keep(reason: str) -> Intent:
         return Intent(plan=champion.plan, trains=False, reason=f"{reason} Grades come from {champion.describe()}.")
 
+    if hold:
+        return keep("This run trains nothing.")
     seasons = training_seasons(store)
     if shortage := _shortage(store, seasons):
         if asked:

@@ -21,6 +21,7 @@ from stockyard_assets.models.plan import LOCATION_PARTS, Plan
 from stockyard_assets.models.training import read_regular_season
 from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.memory import release_memory
 
 SEASONS_FOR_THE_SCALE = 3
 MIN_PITCHES_FOR_A_RANGE = 500
@@ -86,10 +87,12 @@ def _scale_and_league(store: Store, grader: Grader, seasons: Sequence[int]) -> d
     ranges: dict[str, Any] = {}
     for season in seasons:
         pitches = read_regular_season(store, season, None, [])
+        release_memory()
         grades = grader.grade(pitches)
         run_values.append(grades[SPREAD_COLUMNS].copy())
         ranges |= _ranges(pitches)
         parts.append(league_parts(pitches, grades, grader.run_values))
+        del pitches, grades
     means = np.average(pd.DataFrame(parts), axis=0, weights=[len(rows) for rows in run_values])
     league = dict(zip(parts[0], means.tolist(), strict=True))
     return {"scale": measure_spread(pd.concat(run_values)), "league": league, "ranges": ranges}

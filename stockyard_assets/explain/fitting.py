@@ -14,6 +14,7 @@ from stockyard_assets.models.network import in_parallel
 from stockyard_assets.models.sub_model import input_matrix
 from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.tables.pitches import HABIT_INPUTS, PITCH_FEATURES, STUFF_INPUTS
 from stockyard_assets.store.tables.shap import EXPLAINED
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
@@ -72,6 +73,7 @@ def _fit_cell(
         labelled, truth = (grader.explained(rows, model) for rows in (pool, held_out))
         inputs, background, unseen = (input_matrix(r, names) for r in (pool, real[:ROWS_TO_MEASURE_ON], held_out))
         del pool
+        release_memory()
         for kind, effort in efforts.items():
             targets, actual = target_values(kind, *labelled)[: effort.pitches], target_values(kind, *truth)
             surrogate = fit_surrogate(inputs[: effort.pitches], targets, background, effort)

@@ -37,7 +37,6 @@ NEEDED_WITH_A_BATTER = [
     "sz_bot",
 ]
 SAME_HAND_SHARE = 0.46
-MAX_ROWS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -86,8 +85,6 @@ def by_pitch_type(graded: GradedFile, bundle: Bundle, points_per_sd: float) -> p
 def _read(sheet: pa.Table, label: str) -> tuple[pd.DataFrame, list[str]]:
     if not len(sheet):
         raise StockyardError(f"{label} has a header and no pitches. Check the search that it came from.")
-    if len(sheet) > MAX_ROWS:
-        raise StockyardError(f"{label} has over {MAX_ROWS:,} rows. Split it, or load it with `stockyard run --from`.")
     has_batters = len(typed(sheet, {name: TYPES[name] for name in ("batter", "stand")}, label)) > 0
     needed, filled, notes = NEEDED_FOR_STUFF + NEEDED_WITH_A_BATTER * has_batters, ["pitcher", "p_throws"], []
     try:

@@ -13,6 +13,7 @@ from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RUN_VALUE_TARGETS
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
 
@@ -60,6 +61,7 @@ def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
         )
         if pitches.empty:
             raise StockyardError(f"{part.name} has no pitches to train on. Load whole seasons.")
+        release_memory()
         model = fit_sub_model(pitches, settings, plan.recipe.seed, stuff, share)
         for name, content in model.files().items():
             write_bytes(folder / name, content)

@@ -31,8 +31,9 @@ TYPICAL_EXTENSION_FT = 6.45
 # Log of a game's drag over the typical, against log of its air density. Small departures are about half wind
 # and park calibration, which move drag more than break; large ones are altitude.
 LOG_DRAG = (-0.40, -0.18, -0.08, 0.0, 0.20)
-LOG_DENSITY = (-0.33, -0.20, -0.05, 0.0, 0.11)
+LOG_DENSITY = (-0.35, -0.22, -0.05, 0.0, 0.11)
 DRAG_PRIOR_PITCHES = 3
+DAYS_OF_MEMORY = 20
 
 
 def measure_delivery(raw: pd.DataFrame, regular: np.ndarray) -> Columns:
@@ -42,11 +43,17 @@ def measure_delivery(raw: pd.DataFrame, regular: np.ndarray) -> Columns:
     density = _air_density(raw, typical_drag)
     run, ride = 12 * raw["pfx_x"].to_numpy() * arm_side / density, 12 * raw["pfx_z"].to_numpy() / density
     same_pitch = Groups(raw["pitcher"], raw["pitch_type"], lefty)
+    day = (raw["game_date"] - raw["game_date"].min()).dt.days.to_numpy(float)
 
     def filled(values: np.ndarray, league: np.ndarray | float) -> np.ndarray:
         if not np.isnan(values).any():
             return values
-        own = same_pitch.mean(values, same_pitch.preferring(regular & ~np.isnan(values)))
+        # Deliveries drift, so the games nearest to the gap count most.
+        known = ~np.isnan(values)
+        gap_day = same_pitch.mean(day, same_pitch.preferring(regular & ~known) & ~known)
+        weight = (known & same_pitch.preferring(regular & known)) * np.exp(-np.abs(day - gap_day) / DAYS_OF_MEMORY)
+        with np.errstate(invalid="ignore"):
+            own = same_pitch.total(weight * np.nan_to_num(values)) / same_pitch.total(weight)
         return or_else(values, or_else(own, league))
 
     extension = filled(_measured(raw, "release_extension"), TYPICAL_EXTENSION_FT)
@@ -54,7 +61,8 @@ def measure_delivery(raw: pd.DataFrame, regular: np.ndarray) -> Columns:
     # Least-squares fits on 2023-24: between pitchers, and from pitch to pitch within one.
     league_angle = -69.75 + 17.1 * height - 4.36 * side + 2.77 * extension
     own_swing = 11.7 * height - 3.36 * side + 2.05 * extension
-    tilt = (180 - _measured(raw, "spin_axis")) * arm_side
+    tilt = np.radians(180 - _measured(raw, "spin_axis")) * arm_side
+    tilt = np.arctan2(filled(np.sin(tilt), np.nan), filled(np.cos(tilt), np.nan))
     return {
         "lefty": lefty,
         "air_density": density,
@@ -62,7 +70,7 @@ def measure_delivery(raw: pd.DataFrame, regular: np.ndarray) -> Columns:
         "ride_in": ride,
         "run_in": run,
         "spin_rpm": filled(_measured(raw, "release_spin_rate"), typical_spin),
-        "seam_shift_in": filled(physics.seam_shift(run, ride, tilt), typical_shift),
+        "seam_shift_in": or_else(physics.seam_shift(run, ride, tilt), typical_shift),
         "extension_ft": extension,
         "release_height_ft": height,
         "release_side_ft": side,

@@ -64,7 +64,6 @@ def spin_efficiency(break_ft: Array, spin_rpm: Array, speed_mph: Array, extensio
     return np.minimum(break_ft / np.maximum(most, 0.01), 1.5)
 
 
-def seam_shift(run: Array, ride: Array, spin_tilt_deg: Array) -> Array:
-    """Break that the spin axis cannot explain. A tilt of 0 is backspin, and 90 is pure arm-side run."""
-    tilt = np.radians(spin_tilt_deg)
+def seam_shift(run: Array, ride: Array, tilt: Array) -> Array:
+    """Break that the spin axis cannot explain. The tilt is in radians from backspin, toward the arm side."""
     return run * np.cos(tilt) - ride * np.sin(tilt)

@@ -28,7 +28,8 @@ MIN_FUTURE_PITCHES = 100
 # Fitted on 2023 with no prior. A folder's own finished seasons move the weights away from these.
 PRIOR_WEIGHTS = np.array([0.38, -0.2, 0.44, 0.04, 0.26, 0.27, -0.02, -0.23, 0.04, -0.03])
 RIDGE = 10.0
-TALENT_SD, LUCK_SD_A_PITCH = 0.5, 35.0
+# The first is a floor: a fit on seasons that the champion trained on is too sure of itself.
+TALENT_SD, LUCK_SD_A_PITCH = 0.6, 35.0
 HORIZON_PITCHES = {True: 1400, False: 500}
 Z_90, TYPICAL_ERA, TYPICAL_AGE, MIN_LEAGUE_OUTS = 1.645, 4.15, 29, 9_000
 
@@ -99,7 +100,7 @@ def fit_forecaster(games: pd.DataFrame, ages: Mapping[int, pd.Series], prior: np
         (x.T * weight) @ x + RIDGE * np.eye(len(prior)), (x.T * weight) @ (target - x @ prior)
     )
     excess = (rows["next_rv"].to_numpy() / pitches - x @ weights) ** 2 - LUCK_SD_A_PITCH**2 / pitches
-    return Forecaster(weights, float(np.sqrt(max(np.average(excess, weights=weight**2), 0.3**2))))
+    return Forecaster(weights, float(np.sqrt(max(np.average(excess, weights=weight**2), TALENT_SD**2))))
 
 
 def forecast(

@@ -52,9 +52,14 @@ def read_export(sheet: pa.Table, file_name: str) -> pd.DataFrame:
 
 
 def load_lines(stored: pd.DataFrame, files: Sequence[SourceFile], season: int) -> pd.DataFrame:
-    """The stored season with the files' lines merged in. A later file wins in each column that it fills."""
+    """The stored season with the files' lines merged in."""
     lines = _with_mlb_ids(pd.concat([_read_file(file.location, file.signature) for file in files], ignore_index=True))
-    merged = pd.concat([stored, lines[lines["season"] == season]]).groupby(["season", "pitcher"], as_index=False).last()
+    return merge_lines(stored, lines[lines["season"] == season])
+
+
+def merge_lines(stored: pd.DataFrame, newer: pd.DataFrame) -> pd.DataFrame:
+    """A later line wins in each column that it fills."""
+    merged = pd.concat([stored, newer]).groupby(["season", "pitcher"], as_index=False).last()
     # Two-way players' rows can come with no pitching in them.
     return merged.dropna(subset=["games", "innings", "war"])
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 # Two batters can share a name; three do not.
 NAMESAKES = 2
+SUFFIXES = ("jr", "sr", "ii", "iii", "iv")
 
 
 def first_last(name: str) -> str:
@@ -17,6 +18,12 @@ def folded(text: str) -> str:
     """Lower case, without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", text.replace("-", " ").replace(",", " ")).casefold()
     return " ".join("".join(c for c in letters if c.isalnum() or c.isspace()).split())
+
+
+def _surname(name: str) -> str:
+    """Plays sometimes shorten the first name to a letter."""
+    words = [word for word in folded(first_last(name)).split() if word not in SUFFIXES]
+    return words[-1] if words else ""
 
 
 def without_batter_names(rows: pd.DataFrame) -> pd.Series:
@@ -31,8 +38,8 @@ def without_batter_names(rows: pd.DataFrame) -> pd.Series:
     if doubted.empty:
         return rows["player_name"]
     plays = doubted.dropna(subset="des").drop_duplicates(["code", "pitcher", "des"])
-    spelled = {number: folded(first_last(names[number])) for number in plays["code"].unique()}
-    named = [spelled[number] in folded(play) for number, play in zip(plays["code"], plays["des"], strict=True)]
+    spelled = {number: _surname(names[number]) for number in plays["code"].unique()}
+    named = [spelled[number] in folded(play).split() for number, play in zip(plays["code"], plays["des"], strict=True)]
     is_pitcher = ~plays.assign(named=named).groupby(["code", "pitcher"])["named"].any().astype(bool)
     confirmed = doubted.join(is_pitcher, on=["code", "pitcher"])["named"].eq(True)
     wrong = doubted.loc[~confirmed | doubted["code"].map(follows_batter).eq(True), "index"]

@@ -16,6 +16,8 @@ import pyarrow.parquet as pq
 from stockyard_assets.store.errors import StockyardError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MAX_BYTES, MAX_ROWS = 10**9, 3_000_000
+TOO_LARGE = "over 1 GB or 3 million rows, which would not fit in memory. Split it by season."
 TITLE_ROWS_AT_MOST = 30
 NAMES_THAT_MARK_A_HEADER = 2
 
@@ -29,6 +31,8 @@ def read_sheet(path: Path, wanted: Collection[str]) -> pa.Table:
     if not path.is_file():
         raise StockyardError(f"{path} is {'a folder, not a file' if path.is_dir() else 'not there'}. Check the path.")
     try:
+        if _is_too_large(path):
+            raise StockyardError(f"{path.name} is {TOO_LARGE}")
         if path.suffix.lower() == ".parquet":
             found = _first_of_each(pq.read_schema(path).names, wanted)
             return pq.read_table(path, columns=list(found.values()), partitioning=None).rename_columns(list(found))
@@ -36,12 +40,21 @@ def read_sheet(path: Path, wanted: Collection[str]) -> pa.Table:
             cells = pd.read_excel(path, header=None, dtype=str, engine="calamine")
             return parse_csv(cells.to_csv(header=False, index=False).encode(), path.name, wanted)
         with pa.input_stream(path) as stream:
-            return parse_csv(stream.read(), path.name, wanted)
+            content = stream.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise StockyardError(f"{path.name} unpacks to {TOO_LARGE}")
+        return parse_csv(content, path.name, wanted)
     except StockyardError:
         raise
     except Exception as error:  # Each format's library has its own errors for a damaged file.
         reason = str(error).partition("\n")[0][:200]
         raise StockyardError(f"{path.name} cannot be read ({reason}). Download or export it again.") from error
+
+
+def _is_too_large(path: Path) -> bool:
+    if path.suffix.lower() == ".parquet":
+        return pq.read_metadata(path).num_rows > MAX_ROWS
+    return path.stat().st_size > MAX_BYTES
 
 
 def sheet_of(frame: pd.DataFrame, wanted: Collection[str]) -> pa.Table:

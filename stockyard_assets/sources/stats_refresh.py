@@ -7,6 +7,7 @@ from datetime import date
 import httpx
 import pandas as pd
 
+from stockyard_assets.sources.fangraphs import merge_lines
 from stockyard_assets.sources.http import ServiceError, open_client
 from stockyard_assets.sources.stats_api import fetch_lines, fetch_players, fetch_schedule
 from stockyard_assets.store.findings import Finding
@@ -32,7 +33,11 @@ def refresh_lines(store: Store, season: int) -> tuple[Tables, Finding]:
         players = fetch_players(client, season)
         return {REPORTED_LINES: fetch_lines(client, season, players), PLAYERS: players}
 
-    return _refresh(store, REPORTED_LINES, season, fetch_both)
+    tables, finding = _refresh(store, REPORTED_LINES, season, fetch_both)
+    # An export that was loaded earlier has columns that the Stats API lacks.
+    if tables and len(stored := store.read(REPORTED_LINES, season)):
+        tables[REPORTED_LINES] = merge_lines(stored, tables[REPORTED_LINES])
+    return tables, finding
 
 
 def _refresh(

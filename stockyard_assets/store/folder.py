@@ -88,6 +88,10 @@ class Store:
     def seasons(self, table: Table) -> list[int]:
         return [int(path.stem[-4:]) for path in self.paths(table)]
 
+    def seasons_of_other_champions(self, table: Table) -> list[int]:
+        stored = self.seasons(table) if table.from_champion else []
+        return [s for s in stored if champion_of(pq.read_schema(self.path(table, s))) != self.champion_id()]
+
     def has(self, table: Table, season: int | None = None) -> bool:
         return bool(self.paths(table)) if season is None else self.path(table, season).exists()
 

@@ -19,7 +19,7 @@ pytest.importorskip("dagster_postgres")
 
 @pytest.fixture
 def postgres():
-    initdb = shutil.which("initdb") or next(Path("/usr/lib/postgresql").glob("*/bin/initdb"), None)
+    initdb = next(Path("/usr/lib/postgresql").glob("*/bin/initdb"), None) or shutil.which("initdb")
     if not initdb:
         pytest.skip("Postgres is not installed")
     # Postgres refuses to run as root.
@@ -33,7 +33,7 @@ def postgres():
         server = [Path(initdb).with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder]
         with running(*server, cwd=folder, **as_user):
             wait_until(lambda: is_listening(port))
-            yield f"postgresql://stockyard@127.0.0.1:{port}/postgres"
+            yield f"postgresql+psycopg2://stockyard@127.0.0.1:{port}/postgres"
 
 
 @pytest.fixture

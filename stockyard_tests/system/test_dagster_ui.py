@@ -37,10 +37,10 @@ def test_an_analyst_materializes_a_season_and_reads_checks_plots_and_a_verdict(c
 
         before = len(finished_runs(copy))
         page.goto(f"{url}/assets/pitch_grades")
-        page.get_by_test_id("materialize-button").click()
-        page.get_by_test_id("dimension-range-input").fill("2024")
+        page.get_by_role("button", name="Materialize").first.click()
+        page.get_by_placeholder("ex: ").fill("2024")
         page.keyboard.press("Enter")
-        page.get_by_test_id("launch-button").click()
+        page.get_by_role("dialog").get_by_role("button", name="Launch").click()
         wait_until(lambda: len(finished_runs(copy)) > before)
         assert finished_runs(copy)[0].is_success and copy.has(PITCH_GRADES, 2024)
         page.goto(f"{url}/assets/pitch_grades?view=checks")

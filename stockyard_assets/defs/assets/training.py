@@ -38,15 +38,16 @@ def training_state(store: Store) -> Any:
     deps=[pitch_features],
     also=training_state,
     config_schema={
+        "hold": dg.Field(bool, default_value=False, description="Keep the champion, whatever has changed."),
         "recipe": dg.Field(str, is_required=False, description="A challenger's recipe, as TOML text."),
         "retrain": dg.Field(bool, default_value=False, description="Refit the champion's recipe on today's pitches."),
     },
 )
-def training_plan(store: Store, retrain: bool, recipe: str | None = None) -> Built:
+def training_plan(store: Store, retrain: bool, hold: bool, recipe: str | None = None) -> Built:
     """Whether this run trains, and on what. It does when asked, with no champion, or when the seasons change."""
     from stockyard_assets.evaluation.planning import decide
 
-    intent = decide(store, None if recipe is None else Recipe.from_toml(recipe), retrain)
+    intent = decide(store, None if recipe is None else Recipe.from_toml(recipe), retrain, hold)
     return Built(
         files={Intent.path(store): intent.model_dump_json(indent=1).encode()},
         notes={
