@@ -19,13 +19,15 @@ STAGES = tuple(QUESTIONS)
 CONTACT_STAGES = ("home_run", "hit", "extra_bases")
 # Beyond this, 1 - p rounds to 0 in single precision.
 MAX_MARGIN = 15
-_YES = np.array([[outcome in yes for yes, _ in QUESTIONS.values()] for outcome in OUTCOMES], np.float32)
-_ASKED = np.array([[outcome in yes + no for yes, no in QUESTIONS.values()] for outcome in OUTCOMES], np.float32)
+_YES = [np.isin(OUTCOMES, yes) for yes, _ in QUESTIONS.values()]
+_ASKED = [np.isin(OUTCOMES, yes + no) for yes, no in QUESTIONS.values()]
 
 
 def answers(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each pitch and stage: how much of its label says yes, and how much reaches the question at all."""
-    return labels @ _YES, labels @ _ASKED
+    # Not through BLAS, whose rounding varies with the number of cores, as the models then would.
+    yes, asked = (np.stack([labels[:, outcomes].sum(axis=1) for outcomes in part], axis=1) for part in (_YES, _ASKED))
+    return yes, asked
 
 
 def totals_by(codes: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
