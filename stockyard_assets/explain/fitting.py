@@ -19,24 +19,24 @@ from stockyard_assets.store.tables.pitches import HABIT_INPUTS, PITCH_FEATURES, 
 from stockyard_assets.store.tables.shap import EXPLAINED
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
 
-SEASONS_USED, MOST_PITCHES = 2, 350_000
+SEASONS_USED, MOST_PITCHES = 2, 420_000
 HELD_OUT_ONE_IN = 10
 ROWS_TO_MEASURE_ON = 12_000
 EFFORT = {
-    ("stuff", "plus"): Effort(170_000, 50_000, 220, 0.23, 128),
-    ("stuff", "probabilities"): Effort(100_000, 20_000, 60, 0.4, 48),
+    ("stuff", "plus"): Effort(200_000, 60_000, 280, 0.2, 128),
+    ("stuff", "probabilities"): Effort(100_000, 20_000, 75, 0.4, 48),
     ("stuff", "wobacon"): Effort(100_000, 20_000, 70, 0.35, 64),
-    ("pitching", "plus"): Effort(340_000, 100_000, 660, 0.14, 128),
+    ("pitching", "plus"): Effort(320_000, 100_000, 620, 0.15, 128),
     ("pitching", "probabilities"): Effort(100_000, 25_000, 55, 0.3, 48),
     ("pitching", "wobacon"): Effort(60_000, 20_000, 40, 0.35, 64),
 }
-LEAST_INVENTED = {"stuff": 0.5, "pitching": 0.1}
+LEAST_INVENTED = {"stuff": 0.7, "pitching": 0.1}
 # A pitcher who throws this much of a pitch type, as one knuckleballer does, is never held out: no one could stand in.
 IRREPLACEABLE_SHARE = 0.25
 # A small league has few pitchers to learn from, but a simpler model to imitate.
 FULL_EFFORT_PITCHES, LEAST_EFFORT = 600_000, 0.25
 VARIED = [c.name for c in (*STUFF_INPUTS, *HABIT_INPUTS) if c.name not in ("same_hand", "lefty")]
-VARIATION = 0.45
+VARIATION = 0.55
 
 
 def fit_surrogates(store: Store, bundle: Bundle) -> None:
@@ -63,25 +63,31 @@ def _fit_cell(
     random = np.random.default_rng(0)
     pitches = pitches.take(random.permutation(len(pitches))[:MOST_PITCHES])
     is_held_out = _held_out(pitches)
-    held_out, real = pitches[is_held_out][:ROWS_TO_MEASURE_ON], pitches[~is_held_out]
-    del pitches
+    kept, unseen = np.flatnonzero(~is_held_out), np.flatnonzero(is_held_out)[:ROWS_TO_MEASURE_ON]
     for model in EXPLAINED:
         efforts = {kind: _scaled(EFFORT[model, kind], share) for kind in TARGETS}
-        names, size = tuple(surrogate_inputs(bundle, model)), efforts["plus"].pitches
-        taken = real[: round(size * (1 - LEAST_INVENTED[model]))]
-        pool = pd.concat([taken, _invent(real, size - len(taken), random)]).take(random.permutation(size))
-        labelled, truth = (grader.explained(rows, model) for rows in (pool, held_out))
-        inputs, background, unseen = (input_matrix(r, names) for r in (pool, real[:ROWS_TO_MEASURE_ON], held_out))
-        del pool
+        size = efforts["plus"].pitches
+        taken = kept[: round(size * (1 - LEAST_INVENTED[model]))]
+        # Stuff needs few real pitches, and labelling them is much of the cost.
+        real = pitches if model == "pitching" else pitches[: max([*taken[-1:], *unseen[-1:]]) + 1]
+        parts = (real, _invent(pitches.take(kept[:size]), size - len(taken), random))
+        inputs = np.concatenate([input_matrix(part, tuple(surrogate_inputs(bundle, model))) for part in parts])
+        labelled = [np.concatenate(both) for both in zip(*(grader.explained(p, model) for p in parts), strict=True)]
+        pool, real_rows = random.permutation(np.r_[taken, len(real) : len(inputs)]), slice(len(real))
+        del parts, real
         release_memory()
         for kind, effort in efforts.items():
-            targets, actual = target_values(kind, *labelled)[: effort.pitches], target_values(kind, *truth)
-            surrogate = fit_surrogate(inputs[: effort.pitches], targets, background, effort)
-            write_bytes(cell.path(bundle, model, kind), surrogate.to_bytes())
-            r2 = 1 - ((actual - surrogate.predict(unseen)) ** 2).mean(axis=0) / actual.var(axis=0)
+            targets, rows = target_values(kind, *labelled), pool[: effort.pitches]
+            surrogate = fit_surrogate(inputs[rows], targets[rows], inputs[taken[:ROWS_TO_MEASURE_ON]], effort)
+            errors = targets[unseen] - surrogate.predict(inputs[unseen])
+            r2 = 1 - (errors**2).mean(axis=0) / targets[unseen].var(axis=0)
             for name, value in zip(TARGETS[kind], r2.tolist(), strict=True):
-                measured = {"r2_heldout_pitchers": value, "heldout_pitchers": held_out["pitcher"].nunique()}
+                measured = {"r2_heldout_pitchers": value, "heldout_pitchers": pitches["pitcher"].iloc[unseen].nunique()}
                 yield {"model": model, "target": name, "group_model": cell.name} | measured
+            # Once it is measured, the surrogate with the largest residuals learns from the held-out pitchers too.
+            if (model, kind) == ("pitching", "plus"):
+                surrogate = surrogate.refitted(inputs[real_rows], targets[real_rows])
+            write_bytes(cell.path(bundle, model, kind), surrogate.to_bytes())
 
 
 def _held_out(pitches: pd.DataFrame) -> np.ndarray:

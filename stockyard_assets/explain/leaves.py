@@ -11,9 +11,6 @@ import numpy as np
 from stockyard_assets.explain.forest import Forest
 from stockyard_assets.explain.mean_shap import PITCHES_IN_CACHE, compiled
 
-SWEEPS = 7
-RIDGE_PITCHES = 5.0
-
 
 def find_leaves(forest: Forest, inputs: np.ndarray) -> np.ndarray:
     """By tree and pitch. `inputs` has a row a pitch, and no gaps."""
@@ -27,9 +24,10 @@ def find_leaves(forest: Forest, inputs: np.ndarray) -> np.ndarray:
     return leaves
 
 
-def refit_leaves(forest: Forest, inputs: np.ndarray, targets: np.ndarray) -> Forest:
+def refit_leaves(forest: Forest, inputs: np.ndarray, targets: np.ndarray, sweeps: int, stiffness: float) -> Forest:
+    """Each leaf is held to its present value as if by `stiffness` pitches."""
     values = forest.leaf_value.astype(float)
-    _backfit(find_leaves(forest, inputs), values, np.array(targets.T, np.float32, order="C"))
+    _backfit(find_leaves(forest, inputs), values, np.array(targets.T, np.float32, order="C"), sweeps, stiffness)
     return replace(forest, leaf_value=values)
 
 
@@ -50,10 +48,10 @@ def _descend(feature: np.ndarray, threshold: np.ndarray, inputs: np.ndarray) -> 
 
 
 @compiled
-def _backfit(leaves: np.ndarray, values: np.ndarray, errors: np.ndarray) -> None:
+def _backfit(leaves: np.ndarray, values: np.ndarray, errors: np.ndarray, sweeps: int, stiffness: float) -> None:
     """Ridge regression on the leaves, by coordinate descent. `errors` comes in holding the targets, a row each."""
     trees, width, targets = values.shape
-    sizes = np.zeros((trees, width))
+    sizes, before = np.zeros((trees, width)), values.copy()
     for tree in range(trees):
         for leaf in leaves[tree]:
             sizes[tree, leaf] += 1
@@ -65,12 +63,13 @@ def _backfit(leaves: np.ndarray, values: np.ndarray, errors: np.ndarray) -> None
                 error[pitch] -= value[reached[pitch]]
         # Each pass over the pitches applies the last tree's step while it gathers the next tree's errors.
         step, stepped = np.zeros(width, np.float32), leaves[0]
-        for turn in range(SWEEPS * trees):
+        for turn in range(sweeps * trees):
             tree, totals = turn % trees, np.zeros(width, np.float32)
             reached = leaves[tree]
             for pitch in range(len(error)):
                 error[pitch] -= step[stepped[pitch]]
                 totals[reached[pitch]] += error[pitch]
-            change = (totals - RIDGE_PITCHES * values[tree, :, target]) / (sizes[tree] + RIDGE_PITCHES)
+            moved = values[tree, :, target] - before[tree, :, target]
+            change = (totals - stiffness * moved) / (sizes[tree] + stiffness)
             values[tree, :, target] += change
             step, stepped = change.astype(np.float32), reached

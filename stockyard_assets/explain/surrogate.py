@@ -50,6 +50,12 @@ class Surrogate:
         trees = zip(self.forest.leaf_value.astype(float), find_leaves(self.forest, inputs), strict=True)
         return (inputs - self.centre) @ self.slopes + self.intercept + sum(values[leaves] for values, leaves in trees)
 
+    def refitted(self, inputs: np.ndarray, targets: np.ndarray) -> "Surrogate":
+        """The same trees, with their leaves drawn gently toward these pitches."""
+        left = targets - (inputs - self.centre.astype(np.float32)) @ self.slopes.astype(np.float32) - self.intercept
+        forest = refit_leaves(self.forest, inputs, left, sweeps=2, stiffness=30.0)
+        return replace(self, forest=replace(forest, leaf_value=forest.leaf_value.astype(np.float32)))
+
     def explain_pitches(self, inputs: np.ndarray) -> np.ndarray:
         """SHAP by pitch, input and target, from the shap library. `inputs` has a row a pitch."""
         import shap
@@ -93,7 +99,9 @@ def fit_surrogate(inputs: np.ndarray, targets: np.ndarray, background: np.ndarra
     }
     left, grown = np.ascontiguousarray(left / scale, np.float32), slice(effort.pitches_to_grow_on)
     data = xgb.QuantileDMatrix(inputs[grown], left[grown], max_bin=effort.bins, nthread=1)
-    forest = refit_leaves(Forest.from_booster(xgb.train(parameters, data, effort.rounds), DEPTH), inputs, left)
+    forest = refit_leaves(
+        Forest.from_booster(xgb.train(parameters, data, effort.rounds), DEPTH), inputs, left, sweeps=6, stiffness=5.0
+    )
     reached = np.array([np.bincount(leaves, minlength=2**DEPTH) for leaves in find_leaves(forest, background)])
     forest = replace(
         forest,
