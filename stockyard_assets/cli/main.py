@@ -1,6 +1,7 @@
 """The entry point. Commands import what they need when they run, so that a table prints in a second."""
 
 import gc
+import io
 import sys
 from collections.abc import Callable
 
@@ -36,6 +37,8 @@ for panel, commands in PANELS.items():
 def main() -> None:
     # Imports make millions of objects that never die, and collecting among them costs a fifth of a short command.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except (StockyardError, OSError) as error:

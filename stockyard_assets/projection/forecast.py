@@ -28,7 +28,6 @@ MIN_FUTURE_PITCHES = 100
 # Fitted on 2023 with no prior. A folder's own finished seasons move the weights away from these.
 PRIOR_WEIGHTS = np.array([0.38, -0.2, 0.44, 0.04, 0.26, 0.27, -0.02, -0.23, 0.04, -0.03])
 RIDGE = 10.0
-# The first is a floor: a fit on seasons that the champion trained on is too sure of itself.
 TALENT_SD, LUCK_SD_A_PITCH = 0.6, 35.0
 HORIZON_PITCHES = {True: 1400, False: 500}
 Z_90, TYPICAL_ERA, TYPICAL_AGE, MIN_LEAGUE_OUTS = 1.645, 4.15, 29, 9_000
@@ -37,11 +36,12 @@ Z_90, TYPICAL_ERA, TYPICAL_AGE, MIN_LEAGUE_OUTS = 1.645, 4.15, 29, 9_000
 @dataclass(frozen=True)
 class Forecaster:
     weights: np.ndarray
-    talent_sd: float = TALENT_SD
+    standard_errors: float = Z_90
+    """How many of them held 90% of earlier seasons' misses."""
 
     def margin(self, pitches: pd.Series) -> pd.Series:
         """Half the 90% interval for his results over this many pitches: doubt about him, and luck."""
-        return Z_90 * np.sqrt(self.talent_sd**2 + LUCK_SD_A_PITCH**2 / pitches)
+        return self.standard_errors * np.sqrt(_variance(pitches))
 
 
 def game_signals(outings: pd.DataFrame, game_lines: pd.DataFrame) -> pd.DataFrame:
@@ -95,12 +95,16 @@ def fit_forecaster(games: pd.DataFrame, ages: Mapping[int, pd.Series], prior: np
     x, pitches = rows[PREDICTORS].to_numpy(float), rows["next_pitches"].to_numpy(float)
     # FIP steadies the target: run value alone is mostly luck over half a season.
     target = ((rows["next_rv"] + rows["next_fip"]) / 2).to_numpy() / pitches
-    weight = 1 / (TALENT_SD**2 + LUCK_SD_A_PITCH**2 / pitches) / len(CUT_DAYS)
+    weight = 1 / _variance(pitches) / len(CUT_DAYS)
     weights = prior + np.linalg.solve(
         (x.T * weight) @ x + RIDGE * np.eye(len(prior)), (x.T * weight) @ (target - x @ prior)
     )
-    excess = (rows["next_rv"].to_numpy() / pitches - x @ weights) ** 2 - LUCK_SD_A_PITCH**2 / pitches
-    return Forecaster(weights, float(np.sqrt(max(np.average(excess, weights=weight**2), TALENT_SD**2))))
+    misses = np.abs(rows["next_rv"].to_numpy() / pitches - x @ weights) / np.sqrt(_variance(pitches))
+    return Forecaster(weights, max(float(np.quantile(misses, 0.9)), Z_90))
+
+
+def _variance(pitches: np.ndarray) -> np.ndarray:
+    return TALENT_SD**2 + LUCK_SD_A_PITCH**2 / pitches
 
 
 def forecast(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
+from functools import reduce
 from typing import NamedTuple
 
 import pandas as pd
@@ -39,10 +40,10 @@ def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_f
     # Where a comma is the decimal mark, the day comes first.
     locale = _Locale(comma, [True] if comma else [False] if month_first else [False, True])
     columns = {name: _convert(rows[name], types[name], locale, f"{label}: column {name}") for name in cells}
-    frame = pa.table(columns).to_pandas(date_as_object=False, split_blocks=True)
+    rows = pa.table(columns)
     if all(column.null_count for column in columns.values()):
-        return frame.dropna(how="all", ignore_index=True)
-    return frame
+        rows = rows.filter(reduce(pc.or_, map(pc.is_valid, columns.values())))
+    return rows.to_pandas(date_as_object=False, split_blocks=True)
 
 
 class _Locale(NamedTuple):

@@ -109,13 +109,15 @@ class SeasonDownload:
         return set(self.schedule.loc[~self.schedule.index.isin(self._whole_games(pitches)), "game_date"].dt.date)
 
     def _whole_games(self, pitches: pd.DataFrame) -> pd.Index:
-        """Games that run from their first batter to a finished plate appearance in their last inning."""
+        """Games that run from their first batter to a possible last pitch in their last inning."""
         first, last = (
             pitches.loc[~pitches["game_pk"].duplicated(keep=end)].set_index("game_pk") for end in ("first", "last")
         )
         innings = self.schedule["innings"].where(self.schedule["game_type"] != SPRING, 1).reindex(last.index).fillna(1)
         whole = (first["at_bat_number"] == 1) & (last["inning"] >= innings)
-        return last.index[whole & (last["events"].notna() | (innings == 1))]
+        # With a runner on, a game can also end between pitches: on a pickoff, a steal or a balk.
+        could_end = last[["events", "on_1b", "on_2b", "on_3b"]].notna().any(axis=1)
+        return last.index[whole & (could_end | (innings == 1))]
 
     def _reply(self, day: date) -> Path:
         return self.replies / f"{day}.parquet"

@@ -32,6 +32,10 @@ def read_export(sheet: pa.Table, file_name: str) -> pd.DataFrame:
     if missing := [name for name in NEEDED if name.lower() not in sheet.column_names]:
         raise StockyardError(f"{file_name} has no column {', '.join(missing)}. Add it to the FanGraphs export.")
     rows = typed(sheet, TYPES, file_name).rename(columns=RENAMED)
+    # A line dropped for one empty cell would later pass for a pitcher who earned nothing.
+    gaps = rows[["games", "starts", "ip", "war"]].isna()
+    if (partial := gaps.any(axis=1) & ~gaps.all(axis=1)).any():
+        raise StockyardError(f"{file_name}: data row {partial.argmax() + 1} lacks G, GS, IP or WAR. Fill it in.")
     if rows["season"].isna().any():
         rows["season"] = season_in_name(file_name)
     if rows.dropna(subset="pitcher").duplicated(["season", "pitcher"]).any():

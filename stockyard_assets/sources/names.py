@@ -10,8 +10,8 @@ SUFFIXES = ("jr", "sr", "ii", "iii", "iv")
 
 
 def first_last(name: str) -> str:
-    last, comma, first = name.partition(", ")
-    return f"{first} {last}" if comma else name
+    last, comma, first = name.partition(",")
+    return " ".join((f"{first} {last}" if comma else name).split())
 
 
 def folded(text: str) -> str:
@@ -38,9 +38,11 @@ def without_batter_names(rows: pd.DataFrame) -> pd.Series:
     if doubted.empty:
         return rows["player_name"]
     plays = doubted.dropna(subset="des").drop_duplicates(["code", "pitcher", "des"])
-    spelled = {number: _surname(names[number]) for number in plays["code"].unique()}
-    named = [spelled[number] in folded(play).split() for number, play in zip(plays["code"], plays["des"], strict=True)]
-    is_pitcher = ~plays.assign(named=named).groupby(["code", "pitcher"])["named"].any().astype(bool)
-    confirmed = doubted.join(is_pitcher, on=["code", "pitcher"])["named"].eq(True)
-    wrong = doubted.loc[~confirmed | doubted["code"].map(follows_batter).eq(True), "index"]
-    return rows["player_name"].mask(rows.index.isin(wrong))
+    told = list(zip(names[plays["code"]], plays["des"].map(folded), strict=True))
+    # Where the other names plainly follow pitchers, a cameo's stands unless the play opens with it.
+    by_pitcher = not follows_batter.any() and 2 * len(doubted) < len(rows)
+    named = [play.startswith(folded(first_last(n))) if by_pitcher else _surname(n) in play.split() for n, play in told]
+    is_named = plays.assign(named=named).groupby(["code", "pitcher"])["named"].any().astype(bool)
+    in_play = doubted.join(is_named, on=["code", "pitcher"])["named"]
+    is_batters = (in_play.eq(True) if by_pitcher else in_play.ne(False)) | doubted["code"].map(follows_batter).eq(True)
+    return rows["player_name"].mask(rows.index.isin(doubted.loc[is_batters, "index"]))

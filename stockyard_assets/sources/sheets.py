@@ -22,12 +22,12 @@ TITLE_ROWS_AT_MOST = 30
 NAMES_THAT_MARK_A_HEADER = 2
 
 
-def plain_name(header: object) -> str:
-    return re.sub(r"[\s_]+", "_", str(header).strip().lower())
+def _squashed(header: object) -> str:
+    return re.sub(r"[\s_\ufeff-]+", "", str(header).lower())
 
 
 def read_sheet(path: Path, wanted: Collection[str]) -> pa.Table:
-    """Those of the `wanted` columns that the file has, under their plain names."""
+    """Those of the `wanted` columns that the file has, under those names."""
     if not path.is_file():
         raise StockyardError(f"{path} is {'a folder, not a file' if path.is_dir() else 'not there'}. Check the path.")
     try:
@@ -107,9 +107,10 @@ def _find_header(text: bytes, label: str, wanted: Collection[str]) -> tuple[int,
 
 
 def _first_of_each(headers: list[str], wanted: Collection[str]) -> dict[str, str]:
-    """Plain name to header. Old Savant files repeat `pitcher` and `fielder_2`."""
+    """Wanted name to header, whatever its case and spacing. Old Savant files repeat `pitcher` and `fielder_2`."""
     found: dict[str, str] = {}
+    names = {_squashed(name): name for name in wanted}
     for header in headers:
-        if (name := plain_name(str(header).lstrip("\ufeff"))) in wanted:
+        if name := names.get(_squashed(header)):
             found.setdefault(name, header)
     return found
