@@ -49,7 +49,7 @@ def test_the_count_does_not_move_stuff(game, plus):
 
 
 def test_a_mirrored_pitcher_grades_alike(season, plus):
-    """The models know his hand, and the batter's, so a mirror image is close and not equal."""
+    """No effect of the hand is planted, so the models, which see it, must not invent much of one."""
     flip = {"L": "R", "R": "L"}
     mirrored = season.assign(
         **-season[["release_pos_x", "pfx_x", "plate_x", "vx0", "ax"]],

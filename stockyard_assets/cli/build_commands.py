@@ -9,6 +9,7 @@ import typer
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, parse_seasons
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.files import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
@@ -112,7 +113,11 @@ def _through_the_gate(data_dir: Path, job: str, plan: dict) -> None:
 
     store = _existing(data_dir)
     with building(store):
+        prices = signature(store.run_values_file)
         outcome, verdict = run_job(store, job, plan=plan)
+        if verdict and not verdict.passed and signature(store.run_values_file) != prices:
+            # It trained on other pitches than the champion did, so the champion's run values must be put back.
+            run_job(store, "challenge", plan={"hold": True})
         finish(outcome, verdict)
         if not verdict:
             typer.echo(Intent.load(store).reason)
