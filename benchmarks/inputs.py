@@ -6,10 +6,11 @@ from pathlib import Path
 from stockyard_assets.store.settings import today
 
 TEAMS, GAMES_PER_TEAM = 30, 170
+NEW_DAY, NEXT_MORNING = "2024-09-29", "2024-09-30"
 
 
 def write_inputs(shared: Path, work: Path) -> int:
-    """2023 and 2024 less one late day; that day, and one start from it, apart. Returns the starter's id."""
+    """2023 and 2024 up to its last full day; that day, and one start from it, apart. Returns the starter's id."""
     import pandas as pd
 
     from stockyard_assets.simulation.league import League, csv_bytes
@@ -23,10 +24,10 @@ def write_inputs(shared: Path, work: Path) -> int:
     else:
         league.pitches(2023).to_parquet(work / "files" / "2023.parquet")
     season = pd.read_parquet(real / "statcast" / "2024.parquet") if real.exists() else league.pitches(2024)
-    is_new = pd.to_datetime(season["game_date"]) == "2024-09-28"
+    is_new = pd.to_datetime(season["game_date"]) == NEW_DAY
     day = season[is_new]
     starter = int(day.loc[day["pitch_type"] == "FF", "pitcher"].mode()[0])
-    season[~is_new].to_parquet(work / "files" / "2024.parquet")
+    season[pd.to_datetime(season["game_date"]) < NEW_DAY].to_parquet(work / "files" / "2024.parquet")
     (work / "season.csv").write_bytes(csv_bytes(season))
     for name, rows in (("day", day), ("start", day[day["pitcher"] == starter])):
         rows.to_parquet(work / f"{name}.parquet")

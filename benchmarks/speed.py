@@ -7,11 +7,12 @@ With --seasons N it instead runs N simulated seasons, to show how time and memor
 import argparse
 import json
 import multiprocessing
+import os
 import shutil
 import sys
 from pathlib import Path
 
-from benchmarks.inputs import write_inputs, write_seasons
+from benchmarks.inputs import NEXT_MORNING, write_inputs, write_seasons
 from benchmarks.timing import STOCKYARD, Timed, timed
 
 AFTER_THE_GATE = (
@@ -46,6 +47,7 @@ def row(work: str, seconds: float, target: float | None = None, peak_gb: float |
 
 def features(shared: Path, work: Path) -> None:
     name = apart(write_inputs, shared, work)
+    os.environ["STOCKYARD_TODAY"] = NEXT_MORNING
     baseline = {"prepare": 0.0, "explain_one_season_scaled": 0.0}
     print("| work | seconds | target | peak GB |\n|---|--:|--:|--:|")
     b = 0.0

@@ -110,3 +110,9 @@ def test_a_bad_recipe_is_refused_by_name(built, tmp_path, recipe, cause):
     (tmp_path / "r.toml").write_text(recipe)
     result = stockyard("challenge", tmp_path / "r.toml", "--data-dir", built.root)
     assert result.code == 1 and "r.toml" in result.err and cause in result.err
+
+
+def test_a_better_stuff_model_is_not_blocked_by_location(evaluation):
+    good = evaluation.units
+    blind = good.assign(stuff_rv=good["stuff_rv"].to_numpy()[::-1], location_rv=good["pitching_rv"])
+    assert rule_on_challenge(blind, good).passed

@@ -70,9 +70,12 @@ def review_start(store: Store, pitcher: int, day: date | None) -> Start:
 
 def against_normal(outings: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
     """The wanted rows' quantities. `normal` is his baseline as it would have read in that game's park and weather."""
+    # Each quantity sorts and groups the same keys, which is far quicker on their codes.
+    keys = outings[["season", "game_date", "game_pk", "pitcher", "pitches"]]
+    keys = keys.assign(**{name: pd.factorize(outings[name])[0] for name in ("pitch_type", "park")})
     parts = []
     for quantity in NOISE:
-        compared = compare_with_baseline(outings, quantity, recent=1)[wanted]
+        compared = compare_with_baseline(keys.join(outings[quantity]), quantity, recent=1)[wanted]
         rows = outings.loc[wanted, ["pitcher", "pitch_type", "pitches"]].assign(
             quantity=quantity, now=outings.loc[wanted, quantity]
         )

@@ -8,7 +8,7 @@ import pandas as pd
 from stockyard_assets.evaluation.bootstrap import mean_of
 from stockyard_assets.evaluation.hierarchy import PRIMARY, gate_measures
 from stockyard_assets.evaluation.verdicts import Comparison, measure_label
-from stockyard_assets.store.vocabulary import GRADE_LABELS, GRADES
+from stockyard_assets.store.vocabulary import GRADE_LABELS
 
 # Well under what a sound model reaches on one season, and well over what a broken one does.
 FLOORS = {
@@ -17,7 +17,9 @@ FLOORS = {
     ("r_pitch_type", "stuff"): 0.05,
     ("r_pitch_type", "command"): 0.05,
 }
-# A refresh is compared across seasons, unpaired and on twelve measures, so noise is given three standard errors.
+# Location+ is Pitching minus Stuff, so its r rises whenever Stuff gets worse. Gating on it would block a better Stuff.
+GATED = ("stuff", "command", "pitching")
+# A refresh is compared across seasons, unpaired and on nine measures, so noise is given three standard errors.
 REFRESH_STANDARD_ERRORS = 3.0
 STANDARD_ERRORS_IN_INTERVAL = 2 * 1.645
 
@@ -47,7 +49,7 @@ def rule_on_floors(measures: pd.DataFrame) -> Ruling:
 
 def rule_on_challenge(champion_units: pd.DataFrame, challenger_units: pd.DataFrame) -> Ruling:
     """Both sets of units come from the same held-out pitches."""
-    changed = [g for g in GRADES if not np.array_equal(champion_units[f"{g}_rv"], challenger_units[f"{g}_rv"])]
+    changed = [g for g in GATED if not np.array_equal(champion_units[f"{g}_rv"], challenger_units[f"{g}_rv"])]
     if not changed:
         return Ruling(False, ["It changes no grade."])
     before, after = gate_measures(champion_units), gate_measures(challenger_units)
@@ -74,7 +76,7 @@ def rule_on_refresh(champion_measures: pd.DataFrame, measures: pd.DataFrame) -> 
     """The same recipe on new data: above the floors, and within noise of what the champion scored when it passed."""
     pairs = champion_measures.merge(measures, on=["metric", "grade", "slice"], suffixes=("_before", ""))
     comparisons = []
-    for row in pairs[pairs["metric"].isin([*PRIMARY, "r_fip"])].to_dict("records"):
+    for row in pairs[pairs["metric"].isin([*PRIMARY, "r_fip"]) & pairs["grade"].isin(GATED)].to_dict("records"):
         error = np.hypot(row["high"] - row["low"], row["high_before"] - row["low_before"]) / STANDARD_ERRORS_IN_INTERVAL
         change, noise = row["value"] - row["value_before"], REFRESH_STANDARD_ERRORS * error
         comparisons.append(

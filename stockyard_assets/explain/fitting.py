@@ -24,15 +24,16 @@ HELD_OUT_ONE_IN = 10
 ROWS_TO_MEASURE_ON = 12_000
 EFFORT = {
     ("stuff", "plus"): Effort(200_000, 60_000, 280, 0.2, 128),
-    ("stuff", "probabilities"): Effort(100_000, 20_000, 75, 0.4, 48),
+    ("stuff", "probabilities"): Effort(180_000, 30_000, 120, 0.3, 64),
     ("stuff", "wobacon"): Effort(100_000, 20_000, 70, 0.35, 64),
-    ("pitching", "plus"): Effort(320_000, 100_000, 620, 0.15, 128),
+    ("pitching", "plus"): Effort(340_000, 100_000, 660, 0.14, 128),
     ("pitching", "probabilities"): Effort(100_000, 25_000, 55, 0.3, 48),
     ("pitching", "wobacon"): Effort(60_000, 20_000, 40, 0.35, 64),
 }
 LEAST_INVENTED = {"stuff": 0.7, "pitching": 0.1}
-# A pitcher who throws this much of a pitch type, as one knuckleballer does, is never held out: no one could stand in.
-IRREPLACEABLE_SHARE = 0.25
+# A knuckleballer or a submariner is never held out: with no one like him to learn from, he would be explained badly.
+IRREPLACEABLE_SHARE, IRREPLACEABLE_Z = 0.25, 3.5
+OUTLINE = ("speed_mph", "ride_in", "run_in", "release_height_ft", "arm_angle_deg", "fastball_speed_mph")
 # A small league has few pitchers to learn from, but a simpler model to imitate.
 FULL_EFFORT_PITCHES, LEAST_EFFORT = 600_000, 0.25
 VARIED = [c.name for c in (*STUFF_INPUTS, *HABIT_INPUTS) if c.name not in ("same_hand", "lefty")]
@@ -92,8 +93,10 @@ def _fit_cell(
 
 def _held_out(pitches: pd.DataFrame) -> np.ndarray:
     shares = pitches.groupby("pitch_type")["pitcher"].value_counts(normalize=True).reset_index()
-    irreplaceable = pitches["pitcher"].isin(shares.loc[shares["proportion"] > IRREPLACEABLE_SHARE, "pitcher"])
-    return (pd.factorize(pitches["pitcher"], sort=True)[0] % HELD_OUT_ONE_IN == 1) & ~irreplaceable.to_numpy()
+    shapes = pitches.groupby("pitcher")[[name for name in OUTLINE if name in pitches]].mean()
+    unusual = ((shapes - shapes.mean()).abs() > IRREPLACEABLE_Z * shapes.std()).any(axis=1)
+    irreplaceable = [*shares.loc[shares["proportion"] > IRREPLACEABLE_SHARE, "pitcher"], *shapes.index[unusual]]
+    return ((pitches["pitcher"] % HELD_OUT_ONE_IN == 1) & ~pitches["pitcher"].isin(irreplaceable)).to_numpy()
 
 
 def _scaled(effort: Effort, share: float) -> Effort:
