@@ -138,3 +138,9 @@ def test_every_table_prints_in_every_format_and_says_its_date(built, command):
     }
     assert all(result.code == 0 and "Data through" in result.text for result in results.values()), results
     assert json.loads(results["json"].out) and len(pd.read_csv(io.StringIO(results["csv"].out)))
+
+
+def test_a_table_is_the_users_to_edit(built):
+    grades = api.table("pitcher_grades", 2024, built.root)
+    grades.loc[0, "stuff_plus"] = 0.0
+    assert api.table("pitcher_grades", 2024, built.root)["stuff_plus"][0] > grades["stuff_plus"][0]

@@ -38,5 +38,5 @@ def test_every_public_name_is_documented():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)[^)]*\)", PAGES[page])
+    targets = re.findall(r"\]\((?!https:)([^)#]+)[^)]*\)", PAGES[page])
     assert not [target for target in targets if not (page.parent / target).exists()]

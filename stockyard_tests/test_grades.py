@@ -118,7 +118,7 @@ def test_the_checks_on_grades_can_fail(built):
 
 
 def test_a_tighter_zone_is_recalibrated_and_reported(built, grader):
-    pitches = read_regular_season(built, 2024, None, LABELS)
+    pitches = read_regular_season(built, 2024, None, LABELS).copy()
     squeezed = (pitches["y_called_strike"] == 1) & (pitches["zone_z"] > 0.75)
     pitches.loc[squeezed, ["y_ball", "y_called_strike"]] = [1, 0]
     grades, recalibration = grader.grade_season(pitches, pitches[LABELS].to_numpy())

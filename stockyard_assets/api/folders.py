@@ -67,6 +67,7 @@ def season_note(store: Store, season: int, through: Any = None) -> str:
 
 
 def noted(rows: pd.DataFrame, note: str) -> pd.DataFrame:
-    rows = rows.reset_index(drop=True)
+    # Columns read from the store can be read-only views of Arrow's memory, and users edit what they get.
+    rows = rows.reset_index(drop=True).copy()
     rows.attrs["note"] = note
     return rows
