@@ -26,7 +26,9 @@ def write_inputs(shared: Path, work: Path) -> int:
     season = pd.read_parquet(real / "statcast" / "2024.parquet") if real.exists() else league.pitches(2024)
     is_new = pd.to_datetime(season["game_date"]) == NEW_DAY
     day = season[is_new]
-    starter = int(day.loc[day["pitch_type"] == "FF", "pitcher"].mode()[0])
+    # A rookie would have no projection to print.
+    veterans = pd.read_parquet(work / "files" / "2023.parquet", columns=["pitcher"])["pitcher"]
+    starter = int(day.loc[(day["pitch_type"] == "FF") & day["pitcher"].isin(veterans), "pitcher"].mode()[0])
     season[pd.to_datetime(season["game_date"]) < NEW_DAY].to_parquet(work / "files" / "2024.parquet")
     (work / "season.csv").write_bytes(csv_bytes(season))
     for name, rows in (("day", day), ("start", day[day["pitcher"] == starter])):

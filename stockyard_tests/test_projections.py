@@ -10,6 +10,7 @@ from stockyard_assets.projection.war_model import project_every_season, project_
 from stockyard_assets.simulation.league import League
 from stockyard_assets.sources.fangraphs import TYPES, read_export
 from stockyard_assets.sources.sheets import sheet_of
+from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHING_LINES
 from stockyard_assets.store.tables.projections import QUANTILE_NAMES
@@ -111,3 +112,10 @@ def test_lines_are_derived_where_none_was_given_and_everyone_is_projected(built)
     assert derived["war"].sum() == pytest.approx(WAR_A_GAME * built.read(GAME_LINES, 2024)["game_pk"].nunique())
     assert derived["war"].corr(derived["fip"]) < -0.7
     assert set(derived["pitcher"]) <= set(api.table("war_projections", 2025, built.root)["pitcher"])
+
+
+def test_a_rookie_is_told_why_he_has_no_projection(built):
+    rookie = max(built.read(GAME_LINES, 2024)["pitcher"])
+    with pytest.raises(StockyardError, match="no projection for 2024"):
+        api.project(rookie, season=2024, data_dir=built.root)
+    assert api.project(rookie, data_dir=built.root)["season"].item() == 2025

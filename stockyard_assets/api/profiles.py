@@ -13,6 +13,7 @@ from stockyard_assets.api.folders import (
     open_store,
     season_note,
 )
+from stockyard_assets.pitches.lookup import find_pitcher
 from stockyard_assets.reports.arsenals import arsenals, with_percentiles
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
@@ -67,5 +68,10 @@ def project(*names: str | int, season: int | None = None, data_dir: DataDir = No
     seasons = sorted(set(projections["season"]))
     if (season := season or seasons[-1]) not in seasons:
         raise StockyardError(f"{season} is not projected. Projected: {', '.join(map(str, seasons))}.")
-    rows = projections.loc[[choose_pitcher(name, projections, season).name for name in names]]
+    projected = projections[projections["season"] == season].set_index("pitcher", drop=False)
+    lately = store.read(PITCHERS, [season - 1, season], ["pitcher", "name"])
+    pitchers = [find_pitcher(name, pd.concat([lately, projected[["pitcher", "name"]]])) for name in names]
+    if absent := [name for name, pitcher in zip(names, pitchers, strict=True) if pitcher not in projected.index]:
+        raise StockyardError(f"{absent[0]} has no projection for {season}: he has no line in the two seasons before.")
+    rows = projected.loc[pitchers]
     return noted(rows, "SIMULATED league. " * store.simulated + f"Data through the end of the {season - 1} season.")

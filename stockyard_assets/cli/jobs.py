@@ -40,7 +40,9 @@ def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tupl
     outcome = launch(store, job, [*seasons_in_play(store, loads), *(options.get("load_seasons") or [])], **options)
     for check in outcome.failed_checks:
         if not check.blocking:
-            say(f"Warning from {check.asset} ({check.check}): {check.detail}")
+            *earlier, latest = check.detail.splitlines()
+            others = f" (and {len(earlier)} earlier seasons; see the UI)" if earlier else ""
+            say(f"Warning from {check.asset} ({check.check}): {latest}{others}")
     verdict = next(iter(read_verdicts(store)[verdicts_before:]), None)
     if verdict:
         print_records(verdict.rows())
