@@ -21,7 +21,7 @@ from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES
 from stockyard_tests.helpers import LEAGUE, stockyard
 
 
-@given(seed=st.integers(0, 999), depth=st.integers(1, 7), features=st.integers(1, 4), targets=st.sampled_from([1, 3]))
+@given(seed=st.integers(0, 999), depth=st.integers(1, 6), features=st.integers(1, 4), targets=st.sampled_from([1, 3]))
 def test_the_fast_path_equals_tree_shap(seed, depth, features, targets):
     """With so few features every deep path repeats one, and a tenth of the values are missing."""
     random = np.random.default_rng(seed)
@@ -31,8 +31,8 @@ def test_the_fast_path_equals_tree_shap(seed, depth, features, targets):
     strategy = "multi_output_tree" if targets > 1 else "one_output_per_tree"
     settings = {"max_depth": depth, "base_score": 0, "min_child_weight": 3, "multi_strategy": strategy, "nthread": 1}
     booster = xgb.train(settings, xgb.DMatrix(inputs, labels), 3)
-    forest = Forest.from_booster(booster, depth)
-    starts, weights = np.unique([0, *random.integers(300, size=9)]), random.integers(1, 50, 300)
+    forest = Forest.from_booster(booster)
+    starts, weights = np.unique([0, *random.integers(300, size=9)]), random.uniform(0.01, 1, 300)
 
     def by_unit(values):
         totals = np.add.reduceat(values.reshape(300, -1) * weights[:, None], starts)

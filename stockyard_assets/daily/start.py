@@ -104,7 +104,7 @@ def explain_change(store: Store, bundle: Bundle, start: Start) -> pd.DataFrame:
     kinds = pd.DataFrame({"kind": pitches["pitch_type"] + pitches["stand"], "now": unit, "before": 1 - unit})
     thrown = kinds.groupby("kind")[["now", "before"]].transform("sum")
     weights = np.where(unit == 1, 1, (thrown["now"] / thrown["before"].clip(1)).clip(1e-3))
-    _, shap, _ = split_by_surrogates(bundle, "stuff", "plus", pitches, unit, np.ceil(1e4 * weights))
+    _, shap, _ = split_by_surrogates(bundle, "stuff", "plus", pitches, unit, weights)
     points = scale_of(store.read(PLUS_SCALE_CONSTANTS, season), PITCHER_LEVEL, "stuff").points_per_run
     fastballs = pitches[pitches["primary_fastball"]]
     means = fastballs[names].groupby(unit[fastballs.index]).mean().reindex([0, 1])

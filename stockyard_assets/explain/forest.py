@@ -9,6 +9,10 @@ import numpy as np
 if TYPE_CHECKING:
     import xgboost as xgb
 
+# At this depth, what four neighbouring leaves add to a pitch is eight numbers: one vector register.
+DEPTH = 6
+LEAVES = 2**DEPTH
+SPLITS = LEAVES - 1
 PADDING = -1
 
 
@@ -26,10 +30,6 @@ class Forest:
     """By tree, leaf and target."""
 
     @property
-    def depth(self) -> int:
-        return self.leaf_cover.shape[1].bit_length() - 1
-
-    @property
     def expected_value(self) -> np.ndarray:
         shares = self.leaf_cover / self.leaf_cover.sum(axis=1, keepdims=True, dtype=float)
         return np.einsum("tl,tlk->k", shares, self.leaf_value.astype(float))
@@ -43,26 +43,26 @@ class Forest:
         return np.hstack(levels)
 
     @classmethod
-    def from_booster(cls, booster: "xgb.Booster", depth: int) -> "Forest":
+    def from_booster(cls, booster: "xgb.Booster") -> "Forest":
         trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
-        return cls(*(np.array(part) for part in zip(*(_complete(tree, depth) for tree in trees), strict=True)))
+        return cls(*(np.array(part) for part in zip(*(_complete(tree) for tree in trees), strict=True)))
 
     def for_shap(self) -> dict[str, Any]:
         """The same trees as `shap.TreeExplainer` takes them."""
-        splits, trees = self.feature.shape[1], []
+        trees = []
         for tree, cover in enumerate(self.cover):
             nodes, children = [0], []
             for node in nodes:
-                is_split = node < splits and self.feature[tree, node] != PADDING
+                is_split = node < SPLITS and self.feature[tree, node] != PADDING
                 children.append(len(nodes) if is_split else -1)
                 nodes += [2 * node + 1, 2 * node + 2] if is_split else []
-            left, at = np.array(children), np.minimum(nodes, splits - 1)
+            left, at = np.array(children), np.minimum(nodes, SPLITS - 1)
             right = np.where(left < 0, -1, left + 1)
             values = np.zeros((len(nodes), self.leaf_value.shape[2]))
             for position, node in reversed(list(enumerate(nodes))):
                 if left[position] < 0:
-                    levels_below = self.depth - (node + 1).bit_length() + 1
-                    values[position] = self.leaf_value[tree, ((node + 1) << levels_below) - 1 - splits]
+                    levels_below = DEPTH - (node + 1).bit_length() + 1
+                    values[position] = self.leaf_value[tree, ((node + 1) << levels_below) - 1 - SPLITS]
                 else:
                     below = [left[position], right[position]]
                     values[position] = np.average(values[below], axis=0, weights=cover[2 * node + 1 : 2 * node + 3])
@@ -81,7 +81,7 @@ class Forest:
         return {"trees": trees, "input_dtype": np.float32, "internal_dtype": np.float64}
 
 
-def _complete(tree: dict[str, Any], depth: int) -> tuple[np.ndarray, ...]:
+def _complete(tree: dict[str, Any]) -> tuple[np.ndarray, ...]:
     left, right = np.array(tree["left_children"]), np.array(tree["right_children"])
     targets = int(tree["tree_param"]["size_leaf_vector"])
     if targets > 1:
@@ -90,7 +90,7 @@ def _complete(tree: dict[str, Any], depth: int) -> tuple[np.ndarray, ...]:
     else:
         values = np.array(tree["split_conditions"], np.float32)[:, None]
     level, real, levels = np.array([0]), np.array([True]), []
-    for _ in range(depth):
+    for _ in range(DEPTH):
         levels.append(level)
         is_leaf = left[level] < 0
         level = np.stack([np.where(is_leaf, level, left[level]), np.where(is_leaf, level, right[level])], 1).ravel()

@@ -8,19 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from stockyard_assets.explain.forest import Forest
-from stockyard_assets.explain.mean_shap import PITCHES_IN_CACHE, compiled
+from stockyard_assets.explain.compiling import compiled
+from stockyard_assets.explain.forest import SPLITS, Forest
+from stockyard_assets.explain.ranks import PITCHES_IN_CACHE, Ranked, rank_inputs, turns_right
 
 
 def find_leaves(forest: Forest, inputs: np.ndarray) -> np.ndarray:
-    """By tree and pitch. `inputs` has a row a pitch, and no gaps."""
-    blocks = np.array_split(inputs, len(inputs) // PITCHES_IN_CACHE + 1)
-    leaves, start = np.empty((len(forest.feature), len(inputs)), np.uint8), 0
-    for block in blocks:
-        leaves[:, start : start + len(block)] = _descend(
-            forest.feature, forest.threshold, np.ascontiguousarray(block.T)
-        )
-        start += len(block)
+    """By tree and pitch. `inputs` has a row a pitch."""
+    ranked, leaves = rank_inputs(forest, inputs.T), np.zeros((len(forest.feature), len(inputs)), np.uint8)
+    for start in range(0, len(inputs), PITCHES_IN_CACHE):
+        _descend(ranked, leaves, start, min(start + PITCHES_IN_CACHE, len(inputs)))
     return leaves
 
 
@@ -32,19 +29,19 @@ def refit_leaves(forest: Forest, inputs: np.ndarray, targets: np.ndarray, sweeps
 
 
 @compiled
-def _descend(feature: np.ndarray, threshold: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+def _descend(ranked: Ranked, leaves: np.ndarray, start: int, end: int) -> None:
     """Every pitch meets every split, which vectorises; following one pitch down at a time would not."""
-    trees, splits = feature.shape
-    position = np.zeros((trees, inputs.shape[1]), np.uint8)
-    for tree in range(trees):
-        here = position[tree]
-        for node in range(splits):
-            values, limit, number = inputs[max(feature[tree, node], 0)], threshold[tree, node], np.uint8(node)
+    for tree in range(len(leaves)):
+        here = leaves[tree, start:end]
+        for node in range(SPLITS):
+            ranks = ranked.ranks[ranked.feature[tree, node], start:end]
+            shift, limit = ranked.shift[tree, node], ranked.limit[tree, node]
+            number, left = np.uint8(node), np.uint8(2 * node + 1)
             for pitch in range(len(here)):
-                child = np.uint8(2 * node + 1) + np.uint8(values[pitch] >= limit)
-                here[pitch] = np.uint8(child) if here[pitch] == number else here[pitch]
-        here -= np.uint8(splits)
-    return position
+                child = np.uint8(left + turns_right(ranks[pitch], shift, limit))
+                here[pitch] = child if here[pitch] == number else here[pitch]
+        for pitch in range(len(here)):
+            here[pitch] -= SPLITS
 
 
 @compiled

@@ -1,172 +1,158 @@
 """Exact mean TreeSHAP over each unit's pitches, without explaining one pitch at a time.
 
-What a leaf adds to a pitch's SHAP values depends only on which way the pitch turns at each split on the path to that
-leaf. So for each unit and twig (a pair of sibling leaves, which share a path) we count pitches by that pattern of
-turns, and price each of the 2^depth patterns once.
+What a leaf adds to a pitch's SHAP values depends only on which way the pitch turns at the splits above it. So every
+pattern of turns is priced once for each tree, and a unit's total is a sum of prices looked up.
 """
 
-import numba
+from typing import NamedTuple
+
 import numpy as np
 
-from stockyard_assets.explain.forest import PADDING, Forest
+from stockyard_assets.explain.compiling import compiled
+from stockyard_assets.explain.forest import LEAVES, SPLITS, Forest
+from stockyard_assets.explain.prices import (
+    BRANCH_LEAVES,
+    BRANCHES,
+    LANDS,
+    PATTERNS,
+    SLOTS,
+    add_leaf_prices,
+    branch_splits,
+)
+from stockyard_assets.explain.ranks import PITCHES_IN_CACHE, Ranked, rank_inputs, turns_right
 
-compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
-# Patterns are stored in a byte.
-MAX_DEPTH = 8
-PITCHES_IN_CACHE = 2048
+CACHE_LINE_BYTES = 64
+
+
+class Terms(NamedTuple):
+    """A tree as a sum of terms. With one target, a branch's leaves are added up into one; else each leaf is a term."""
+
+    branch: np.ndarray
+    prices: np.ndarray
+    """By term, then `SLOTS` numbers for each pattern."""
+    rows: np.ndarray
+    """By term and slot: the input that it credits, or the row after the inputs', which is the prediction's."""
+    values: np.ndarray
+    """By term and target."""
 
 
 def mean_shap(
     forest: Forest, inputs: np.ndarray, unit_starts: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Weighted means by unit: SHAP values by feature and target, and the forest's prediction by target.
+    """Weighted means by unit: SHAP values by input and target, and the forest's prediction by target.
 
-    `inputs` has a row a feature and a column a pitch, with each unit's pitches together. `weights` are integers.
+    `inputs` has a row an input and a column a pitch, with each unit's pitches together.
     """
-    assert forest.depth <= MAX_DEPTH
-    nodes, node_weights = np.polynomial.legendre.leggauss((forest.depth + 1) // 2)
-    totals = _sum_over_units(
-        forest.feature,
-        forest.threshold,
-        forest.missing_left,
-        forest.cover,
-        forest.leaf_value.astype(float),
-        np.ascontiguousarray(inputs, np.float32),
-        np.append(unit_starts, inputs.shape[1]),
-        np.append(np.unique(unit_starts // PITCHES_IN_CACHE, return_index=True)[1], len(unit_starts)),
-        weights.astype(np.int64),
-        (nodes + 1) / 2,
-        node_weights / 2,
-    )
-    means = totals / np.add.reduceat(weights, unit_starts)[:, None, None]
+    totals = np.zeros((len(inputs) + 1, forest.leaf_value.shape[2], len(unit_starts)))
+    bounds = np.append(unit_starts, inputs.shape[1])
+    blocks = np.append(np.unique(unit_starts // PITCHES_IN_CACHE, return_index=True)[1], len(unit_starts))
+    leaf_value, weights = forest.leaf_value.astype(float), weights.astype(float)
+    _sum_trees(forest.feature, forest.cover, leaf_value, rank_inputs(forest, inputs), bounds, blocks, weights, totals)
+    means = (totals / np.add.reduceat(weights, unit_starts)).transpose(2, 0, 1)
     return means[:, :-1], means[:, -1]
 
 
 @compiled
-def _sum_over_units(
+def _sum_trees(
     feature: np.ndarray,
-    threshold: np.ndarray,
-    missing_left: np.ndarray,
     cover: np.ndarray,
     leaf_value: np.ndarray,
-    inputs: np.ndarray,
+    ranked: Ranked,
     bounds: np.ndarray,
     blocks: np.ndarray,
     weights: np.ndarray,
-    points: np.ndarray,
-    point_weights: np.ndarray,
-) -> np.ndarray:
-    trees, leaves, targets = leaf_value.shape
-    twigs, depth = leaves // 2, round(np.log2(leaves))
-    totals = np.zeros((len(bounds) - 1, len(inputs) + 1, targets))
-    patterns = np.zeros((leaves - 1, np.diff(bounds[blocks]).max()), np.uint8)
-    tally = np.zeros(leaves, np.int64)
-    for tree in range(trees):
-        prices, rows, values, used = _price_twigs(
-            feature[tree], cover[tree], leaf_value[tree], depth, points, point_weights
-        )
-        for block in range(len(blocks) - 1):
-            start, end = bounds[blocks[block]], bounds[blocks[block + 1]]
-            _trace_turns(feature[tree], threshold[tree], missing_left[tree], inputs, start, end, patterns)
-            weight = weights[start:end]
-            for twig in np.flatnonzero(used):
-                pattern, price, row, value = patterns[twigs - 1 + twig], prices[twig], rows[twig], values[twig]
-                for unit in range(blocks[block], blocks[block + 1]):
-                    # Unsigned, so that numba need not allow for negative positions.
-                    for pitch in range(np.uint64(bounds[unit] - start), np.uint64(bounds[unit + 1] - start)):
-                        tally[pattern[pitch]] += weight[pitch]
-                    for line in range(used[twig]):
-                        share = 0.0
-                        for turns in range(leaves):
-                            share += tally[turns] * price[line, turns]
-                        for target in range(targets):
-                            totals[unit, row[line], target] += share * value[line, target]
-                    for turns in range(leaves):
-                        tally[turns] = 0
-    return totals
-
-
-@compiled
-def _trace_turns(
-    feature: np.ndarray,
-    threshold: np.ndarray,
-    missing_left: np.ndarray,
-    inputs: np.ndarray,
-    start: int,
-    end: int,
-    patterns: np.ndarray,
+    totals: np.ndarray,
 ) -> None:
-    """For each node and pitch, one bit for each split from the root to that node: 1 where the pitch turns right."""
-    for node in range(len(feature)):
-        values, limit = inputs[max(feature[node], 0), start:end], threshold[node]
-        above, here = patterns[max(node - 1, 0) // 2], patterns[node]
-        carried, missing_right = np.uint8(2 if node else 0), not missing_left[node]
-        for pitch in range(len(values)):
-            right = (values[pitch] >= limit) | (missing_right & (values[pitch] != values[pitch]))
-            here[pitch] = np.uint8(above[pitch] * carried) | np.uint8(right)
+    """`bounds` divides the pitches into units, and `blocks` the units into runs that fit the processor's cache."""
+    patterns = np.zeros((2 * BRANCHES - 1, np.diff(bounds[blocks]).max()), np.uint8)
+    # A price that straddles two cache lines takes twice as long to load.
+    spare = np.zeros((LEAVES + 1) * PATTERNS * SLOTS)
+    skip = (CACHE_LINE_BYTES - np.int64(spare.ctypes.data) % CACHE_LINE_BYTES) // spare.itemsize
+    prices = spare[skip : skip + LEAVES * PATTERNS * SLOTS].reshape(LEAVES, -1)
+    for tree in range(len(feature)):
+        terms = _price_terms(feature[tree], cover[tree], leaf_value[tree], len(ranked.ranks), prices)
+        for block in range(len(blocks) - 1):
+            first, last = blocks[block], blocks[block + 1]
+            start, end = bounds[first], bounds[last]
+            _trace_patterns(ranked, tree, start, end, patterns)
+            ends = bounds[first + 1 : last + 1] - start
+            _add_terms(terms, patterns[BRANCHES - 1 :], weights[start:end], ends, totals, first)
 
 
 @compiled
-def _price_twigs(
-    feature: np.ndarray,
-    cover: np.ndarray,
-    leaf_value: np.ndarray,
-    depth: int,
-    points: np.ndarray,
-    point_weights: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Lines by twig: a price for each pattern, the row of the totals that it adds to, and its value by target."""
-    leaves, targets = leaf_value.shape
-    lines = 2 * (depth + 1)
-    prices, values = np.zeros((leaves // 2, lines, leaves)), np.ones((leaves // 2, lines, targets))
-    rows, used = np.zeros((leaves // 2, lines), np.int64), np.zeros(leaves // 2, np.int64)
-    for leaf in np.flatnonzero(cover[leaves - 1 :]):
-        path_rows, leaf_prices = _price_leaf(feature, cover, int(leaf), depth, points, point_weights)
-        twig = leaf // 2
-        # With one target, siblings' lines can be added up beforehand, which halves the work for each unit.
-        first = 0 if targets == 1 else used[twig]
-        used[twig] = first + len(path_rows)
-        for line in range(len(path_rows)):
-            rows[twig, first + line] = path_rows[line]
-            for turns in range(leaves):
-                prices[twig, first + line, turns] += leaf_prices[line, turns] * (
-                    leaf_value[leaf, 0] if targets == 1 else 1
-                )
-            for target in range(targets if targets > 1 else 0):
-                values[twig, first + line, target] = leaf_value[leaf, target]
-    return prices, rows, values, used
+def _price_terms(
+    feature: np.ndarray, cover: np.ndarray, leaf_value: np.ndarray, inputs: int, prices: np.ndarray
+) -> Terms:
+    targets = leaf_value.shape[1]
+    size = BRANCH_LEAVES if targets == 1 else 1
+    firsts = np.array([leaf for leaf in range(0, LEAVES, size) if cover[SPLITS + leaf]])
+    rows, values = np.zeros((len(firsts), SLOTS), np.uint64), np.ones((len(firsts), targets))
+    by_slot = np.empty((SLOTS, PATTERNS))
+    for term, first in enumerate(firsts):
+        by_slot[:] = 0
+        for leaf in range(first, first + size):
+            if cover[SPLITS + leaf]:
+                add_leaf_prices(feature, cover, leaf, leaf_value[leaf, 0] if targets == 1 else 1.0, by_slot)
+        for pattern in range(PATTERNS):
+            for slot in range(SLOTS):
+                prices[term, SLOTS * pattern + slot] = by_slot[slot, pattern]
+        for slot, node in enumerate(branch_splits(first // BRANCH_LEAVES)):
+            rows[term, slot] = max(feature[node], 0)
+        rows[term, LANDS] = inputs
+        for target in range(targets if targets > 1 else 0):
+            values[term, target] = leaf_value[first, target]
+    return Terms(firsts // BRANCH_LEAVES, prices, rows, values)
 
 
 @compiled
-def _price_leaf(
-    feature: np.ndarray, cover: np.ndarray, leaf: int, depth: int, points: np.ndarray, point_weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each feature on a leaf's path with its Shapley share by pattern, then -1 with whether the pitch lands here.
+def _trace_patterns(ranked: Ranked, tree: int, start: int, end: int, patterns: np.ndarray) -> None:
+    """By node and pitch: a bit for each split from the root to that node and, at a branch's top, for its children."""
+    for node in range(SPLITS):
+        ranks = ranked.ranks[ranked.feature[tree, node], start:end]
+        shift, limit, parent = ranked.shift[tree, node], ranked.limit[tree, node], max(node - 1, 0) // 2
+        if 0 < node < len(patterns):
+            above, here = patterns[parent], patterns[node]
+            for pitch in range(len(ranks)):
+                here[pitch] = 2 * above[pitch] + turns_right(ranks[pitch], shift, limit)
+        else:
+            here, carried = patterns[parent], np.uint8(2 if node else 0)
+            for pitch in range(len(ranks)):
+                here[pitch] = carried * here[pitch] + turns_right(ranks[pitch], shift, limit)
 
-    A feature's share is (follows - fraction) times the integral over t of the other features'
-    fraction + t (follows - fraction). That is a polynomial, so Gauss-Legendre quadrature is exact.
-    """
-    rows, bits, fraction = np.full(depth + 1, -1), np.zeros(depth, np.int64), np.ones(depth)
-    distinct, node = 0, 2**depth - 1 + leaf
-    for bit in range(depth):
-        parent = (node - 1) // 2
-        if feature[parent] != PADDING:
-            slot = 0
-            while slot < distinct and rows[slot] != feature[parent]:
-                slot += 1
-            distinct, rows[slot] = max(distinct, slot + 1), feature[parent]
-            bits[slot] |= 1 << bit
-            fraction[slot] *= cover[node] / cover[parent]
-        node = parent
-    prices, gain = np.zeros((distinct + 1, 2**depth)), np.zeros(depth)
-    prices[distinct, leaf] = 1
-    for turns in range(2**depth):
-        for slot in range(distinct):
-            gain[slot] = ((turns ^ leaf) & bits[slot] == 0) - fraction[slot]
-        for point in range(len(points)):
-            product = point_weights[point]
-            for slot in range(distinct):
-                product *= fraction[slot] + points[point] * gain[slot]
-            for slot in range(distinct):
-                prices[slot, turns] += gain[slot] * product / (fraction[slot] + points[point] * gain[slot])
-    return rows[: distinct + 1], prices
+
+@compiled
+def _add_terms(terms: Terms, patterns: np.ndarray, weights: np.ndarray, ends: np.ndarray, totals: np.ndarray, first: int) -> None:
+    """`totals` is by row, target and unit. These units start at its `first`."""
+    sums, shares = np.empty(len(ends) * SLOTS), np.empty(len(ends))
+    for term, branch in enumerate(terms.branch):
+        _sum_by_unit(terms.prices[term], patterns[branch], weights, ends, sums)
+        for slot, row in enumerate(terms.rows[term]):
+            for unit in range(len(ends)):
+                shares[unit] = sums[SLOTS * unit + slot]
+            for target, value in enumerate(terms.values[term]):
+                for unit in range(len(ends)):
+                    totals[row, target, np.uint64(first + unit)] += value * shares[unit]
+
+
+@compiled
+def _sum_by_unit(
+    prices: np.ndarray, patterns: np.ndarray, weights: np.ndarray, ends: np.ndarray, sums: np.ndarray
+) -> None:
+    """Nearly all of the time goes here. The slots are written out, so that their sums share one vector register."""
+    # Unsigned, so that numba need not allow for negative positions.
+    start = np.uint64(0)
+    for unit in range(len(ends)):
+        a = b = c = d = e = f = g = h = 0.0
+        for pitch in range(start, np.uint64(ends[unit])):
+            at, weight = SLOTS * np.int64(patterns[pitch]), weights[pitch]
+            a += weight * prices[at]
+            b += weight * prices[at + 1]
+            c += weight * prices[at + 2]
+            d += weight * prices[at + 3]
+            e += weight * prices[at + 4]
+            f += weight * prices[at + 5]
+            g += weight * prices[at + 6]
+            h += weight * prices[at + 7]
+        for slot, total in enumerate((a, b, c, d, e, f, g, h)):
+            sums[SLOTS * unit + slot] = total
+        start = np.uint64(ends[unit])

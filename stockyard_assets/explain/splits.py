@@ -12,8 +12,6 @@ from stockyard_assets.explain.surrogate import Surrogate
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.vocabulary import IN_PLAY
 
-# Weights are counted as integers, at this resolution.
-WEIGHT_STEPS = 2**24
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def split_units(
     run_value: np.ndarray,
 ) -> Split:
     """For every target of `TARGETS`, in order. `unit` numbers each pitch's unit from 0."""
-    in_play = np.ceil(probabilities[:, IN_PLAY].sum(axis=1, dtype=float) * WEIGHT_STEPS)
+    in_play = probabilities[:, IN_PLAY].sum(axis=1, dtype=float)
     splits = []
     for kind in TARGETS:
         weights, modelled = (

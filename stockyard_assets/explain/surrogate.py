@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from stockyard_assets.explain.forest import Forest
+from stockyard_assets.explain.forest import DEPTH, LEAVES, Forest
 from stockyard_assets.explain.leaves import find_leaves, refit_leaves
 from stockyard_assets.explain.mean_shap import mean_shap
 
-DEPTH = 6
 RIDGE = 1e-3
 # Cover given to a leaf that only invented pitches reach, so that no branch has none.
 TRACE_OF_COVER = 0.01
@@ -100,9 +99,9 @@ def fit_surrogate(inputs: np.ndarray, targets: np.ndarray, background: np.ndarra
     left, grown = np.ascontiguousarray(left / scale, np.float32), slice(effort.pitches_to_grow_on)
     data = xgb.QuantileDMatrix(inputs[grown], left[grown], max_bin=effort.bins, nthread=1)
     forest = refit_leaves(
-        Forest.from_booster(xgb.train(parameters, data, effort.rounds), DEPTH), inputs, left, sweeps=6, stiffness=5.0
+        Forest.from_booster(xgb.train(parameters, data, effort.rounds)), inputs, left, sweeps=6, stiffness=5.0
     )
-    reached = np.array([np.bincount(leaves, minlength=2**DEPTH) for leaves in find_leaves(forest, background)])
+    reached = np.array([np.bincount(leaves, minlength=LEAVES) for leaves in find_leaves(forest, background)])
     forest = replace(
         forest,
         leaf_value=(forest.leaf_value * scale).astype(np.float32),
