@@ -18,9 +18,9 @@ from stockyard_assets.daily.whatif import StuffGrader, changed
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.scale import PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.models.training import read_regular_season
 from stockyard_assets.pitches.features import build_features
-from stockyard_assets.pitches.game_lines import COUNTED, fip
+from stockyard_assets.pitches.game_lines import COUNTED, fip, league_era
+from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.projection.derived_war import derive_lines
 from stockyard_assets.projection.forecast import against_league, game_signals
 from stockyard_assets.projection.stored_forecast import forecast_season
@@ -47,9 +47,7 @@ def graded(store: Store, season: int, results: list[str]) -> pd.DataFrame:
 def stuff_plus(store: Store, pitches: pd.DataFrame) -> pd.Series:
     bundle = champion_or_shipped(store)
     scale = scale_of(store.read(PLUS_SCALE_CONSTANTS, 2024), PITCHER_LEVEL, "stuff")
-    return pd.Series(
-        scale.plus(Grader(bundle.sub_models, bundle.run_values).explained(pitches, "stuff")[1]), pitches.index
-    )
+    return pd.Series(scale.plus(Grader.of(bundle).predict(pitches, "stuff")[1]), pitches.index)
 
 
 def report_shift(label: str, shifts: pd.Series) -> None:
@@ -166,7 +164,7 @@ def midseason_forecast(store: Store, shared: Path) -> None:
     print(
         f"r with the rest of 2024, n = {len(rows)}\n{rows.corr().loc[list(known), ['run value', 'later FIP']].round(3)}"
     )
-    league = 27 * 0.92 * so_far["runs"].sum() / so_far["outs"].sum()
+    league = league_era(so_far)
     covered = (league + rows["run value"] - rows["forecast"]).abs() <= forecaster.margin(
         rest["pitches"].reindex(rows.index)
     )

@@ -51,7 +51,7 @@ def champion(built):
 
 @pytest.fixture(scope="session")
 def grader(champion):
-    return Grader(champion.sub_models, champion.run_values)
+    return Grader.of(champion)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from stockyard_assets.pitches.loading import read_pitches
 from stockyard_assets.simulation.league import League
 from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches
 from stockyard_assets.sources.sheets import sheet_of
-from stockyard_assets.store.files import content_digest, read_json, signature
+from stockyard_assets.store.files import content_digest, signature
 
 LEAGUE = League(teams=8, games_per_team=56)
 PUBLISHED = ("tables", "shap", "constants", "reports", "stockyard.duckdb", "models/champion.json")
@@ -63,7 +63,3 @@ def published(store, describe=content_digest):
 
 def modification_times(store):
     return published(store, signature)
-
-
-def finding(store, asset, season, check):
-    return read_json(store.root / "ledger" / asset / f"{season}.json")["findings"][check]

@@ -17,9 +17,9 @@ GAME_TYPES = {"R": ["R"], "S": ["S"], "PO": ["F", "D", "L", "W"]}
 
 
 class MlbServer(ThreadingHTTPServer):
-    def __init__(self, pitches, fault_rate=0.0):
+    def __init__(self, pitches):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.pitches, self.fault_rate = pitches, fault_rate
+        self.pitches, self.fault_rate = pitches, 0.0
         self.games = pitches.groupby("game_pk").agg({"game_date": "first", "game_type": "first", "inning": "max"})
         self.season = pitches["game_date"].max().year
         self.requests, self.faults, self.agents = Counter(), Counter(), set()

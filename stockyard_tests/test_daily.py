@@ -7,7 +7,7 @@ from stockyard_assets.daily.drift import check_league, check_parks
 from stockyard_assets.daily.movers import FALSE_ALARM_RATE, find_movers
 from stockyard_assets.daily.outings import summarise_outings
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
-from stockyard_assets.projection.forecast import against_league, fit_forecaster, game_signals, predictors
+from stockyard_assets.projection.forecast import against_league, fit_forecaster, forecast_inputs, game_signals
 from stockyard_assets.simulation.league import League
 from stockyard_assets.store.tables.daily import OUTINGS
 from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES, PLUS_SCALE_CONSTANTS
@@ -30,7 +30,7 @@ def faded():
 @pytest.fixture(scope="module")
 def outings(built, grader, faded):
     pitches = features_of(faded[0])
-    pitches = pitches.assign(stuff_rv=grader.explained(pitches, "stuff")[1], command_rv=0, pitching_rv=0, rv=0, xrv=0)
+    pitches = pitches.assign(stuff_rv=grader.predict(pitches, "stuff")[1], command_rv=0, pitching_rv=0, rv=0, xrv=0)
     return summarise_outings(pitches, scale_of(built.read(PLUS_SCALE_CONSTANTS, 2024), PITCH_TYPE_LEVEL, "stuff"))
 
 
@@ -127,7 +127,7 @@ def test_the_forecast_beats_the_league_and_fip_to_date_and_its_intervals_cover(b
         games["game_date"] < "2024-07-01",
     )
     so_far, rest = against_league(games[known & (games["season"] == 2024)]), against_league(games[~known])
-    predicted, actual = predictors(games[known], 2024, no_ages) @ forecaster.weights, rest["rv"] / rest["pitches"]
+    predicted, actual = forecast_inputs(games[known], 2024, no_ages) @ forecaster.weights, rest["rv"] / rest["pitches"]
     errors = [((actual - guess) ** 2).mean() for guess in (predicted, 0, so_far["fip"] / so_far["pitches"])]
     assert errors[0] == min(errors)
     assert 0.8 < ((actual - predicted).abs() <= forecaster.margin(rest["pitches"])).mean() < 0.98

@@ -11,11 +11,15 @@ from stockyard_assets.models.recipe import ModelSettings, NetworkSettings, Recip
 from stockyard_assets.store.reference import column_reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in (ROOT / "README.md", ROOT / "data" / "README.md", *(ROOT / "docs").glob("*.md"))
+}
 
 
 def undocumented(names, page):
-    return [name for name in names if not re.search(rf"[`. ]{re.escape(name)}\b", PAGES[ROOT / "docs" / page])]
+    code = " ".join(re.findall(r"`+([^`]+)`+", PAGES[ROOT / "docs" / page]))
+    return set(names) - set(re.findall(r"[\w-]+", code))
 
 
 def test_the_column_reference_is_current():
@@ -36,7 +40,10 @@ def test_every_public_name_is_documented():
     )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)[^)]*\)", PAGES[page])
-    assert not [target for target in targets if not (page.parent / target).exists()]
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = (page.parent / target).resolve() if target else page
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.MULTILINE)
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]

@@ -4,12 +4,15 @@ import dagster as dg
 import pandas as pd
 import pytest
 
+from stockyard_assets.defs.definitions import build_definitions
+from stockyard_assets.defs.results import result_of
 from stockyard_assets.defs.schedules import nightly_update, yearly_retrain
 from stockyard_assets.sources import stats_refresh
 from stockyard_assets.sources.download import SeasonDownload
 from stockyard_assets.sources.download_log import mark_for_refresh
 from stockyard_assets.sources.freshness import check_freshness
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCH_GRADES
 from stockyard_assets.store.tables.lines import REPORTED_LINES, SCHEDULE
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
@@ -41,9 +44,10 @@ def store(tmp_path):
 
 def sync(store, today=LATER, progress=lambda _: None):
     """What the two source assets do, without Dagster."""
-    for table, rows in stats_refresh.refresh_schedule(store, 2024)[0].items():
+    tables, answered = stats_refresh.refresh_schedule(store, 2024)
+    for table, rows in tables.items():
         store.write(table, rows, 2024)
-    download = SeasonDownload(store, 2024, today, progress)
+    download = SeasonDownload(store, 2024, today, progress, schedule_is_stale=not answered.passed)
     pitches = download.update()
     store.write(RAW_PITCHES, pitches, 2024)
     download.finish()
@@ -127,7 +131,31 @@ def test_lines_are_paged_and_an_outage_leaves_them(server, store, april):
     store.write(REPORTED_LINES, lines, 2024)
     server.forced["/stats"] = "504"
     tables, finding = stats_refresh.refresh_lines(store, 2024)
-    assert not tables and not finding.passed and "reported_lines is as of" in finding.detail
+    assert REPORTED_LINES not in tables and not finding.passed and "reported_lines is as of" in finding.detail
+
+
+def test_broken_lines_do_not_hold_back_the_schedule_or_the_players(server, store, monkeypatch):
+    monkeypatch.setattr(stats_refresh, "SECONDS_LEFT_ALONE", 60)
+    server.lines, server.forced["/stats"] = {1: 0.5}, "504"
+    tables, finding = stats_refresh.refresh_lines(store, 2024)
+    assert [table.name for table in tables] == ["players"] and not finding.passed
+    assert stats_refresh.refresh_schedule(store, 2024)[1].passed
+
+
+def test_new_days_arrive_while_the_schedule_is_stale(server, store, april):
+    games, server.games = server.games, server.games[server.games["game_date"] <= "2024-04-05"]
+    sync(store, date(2024, 4, 6))
+    server.games, server.forced["/schedule"] = games, "504"
+    sync(store, date(2024, 4, 12))
+    assert_stored(store, april[april["game_date"] < "2024-04-12"])
+
+
+def test_a_reply_that_lost_its_tracking_replaces_nothing(server, store, april):
+    server.pitches = april = april[april["game_date"] <= "2024-04-03"]
+    sync(store, date(2024, 4, 4))
+    server.pitches = april.assign(release_speed=april["release_speed"].mask(april["inning"] > 3))
+    sync(store, date(2024, 4, 4))
+    assert_stored(store, april)
 
 
 def test_grading_completes_while_the_stats_api_is_down(server, store, april, monkeypatch):
@@ -170,3 +198,12 @@ def test_the_schedule_follows_the_calendar_and_catches_up(server, store, monkeyp
     sync(store, date(2025, 1, 1))
     assert "Off-season" in seasons_loaded("2025-01-02")
     assert yearly_retrain.default_status == dg.DefaultScheduleStatus.STOPPED
+
+
+def test_a_missing_source_file_does_not_stop_the_night_in_silence(copy, monkeypatch):
+    monkeypatch.setenv("STOCKYARD_DATA_DIR", str(copy.root))
+    Settings(sources=["gone"]).save(copy)
+    tick = nightly_update(dg.build_schedule_context())
+    job = build_definitions(copy.root).resolve_job_def("nightly")
+    events = job.execute_in_process(tick.run_config, tags=tick.tags, raise_on_error=False).all_events
+    assert "gone is not there" in " ".join(result_of(events).problems)

@@ -98,6 +98,8 @@ def test_the_checks_on_explanations_can_fail(built):
         assert not checks.check_outcomes_add_up(
             {tables.UNIT_VALUES: values.assign(**{f"{model}_rv_foul": 0})}, model
         ).passed
+    assert checks.check_residuals(units, 10).passed
+    assert not checks.check_residuals(units | {tables.UNITS_STUFF: stuff.assign(residual=3.0)}, 10).passed
     poor = {"model": "stuff", "target": "plus", "group_model": "x", "r2_heldout_pitchers": 0.5, "heldout_pitchers": 50}
     assert not checks.check_fidelity([poor]).passed
 

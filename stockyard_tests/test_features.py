@@ -4,12 +4,13 @@ import pytest
 
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.pitches import physics
+from stockyard_assets.pitches.eligibility import check_share_graded
 from stockyard_assets.pitches.features import build_features
 from stockyard_assets.pitches.game_lines import build_game_lines
 from stockyard_assets.pitches.run_values import fit_run_values
 from stockyard_assets.pitches.targets import LABELS, build_targets
 from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.tables.pitches import MODEL_INPUTS, RUN_VALUE_TARGETS
+from stockyard_assets.store.tables.pitches import MODEL_INPUTS
 from stockyard_tests.helpers import as_raw, features_of
 
 INPUTS = [column.name for column in MODEL_INPUTS]
@@ -32,7 +33,9 @@ def test_the_zone_does_not_reveal_the_swing(season, features):
     np.testing.assert_allclose(features_of(season.assign(**zones))[INPUTS], features[INPUTS], atol=1e-5)
 
 
-@pytest.mark.parametrize("column", ["launch_speed", "sz_top", "pitcher", "batter", *RUN_VALUE_TARGETS.names[-6:]])
+@pytest.mark.parametrize(
+    "column", ["launch_speed", "sz_top", "pitcher", "batter", "outcome", "rv", "xrv", "y_home_run"]
+)
 def test_no_recipe_can_ask_for_an_outcome_or_an_identity(column):
     with pytest.raises(StockyardError, match=f"may not see {column}"):
         Recipe.from_toml(f'[pitching]\nfeatures = ["speed_mph", "{column}"]')
@@ -55,6 +58,7 @@ def test_every_row_left_out_is_counted_under_its_reason(game):
         "graded": len(features),
     }
     assert counts["pitches"].sum() == len(game) and {"XX", "something_new"} < set(counts["value"])
+    assert not check_share_graded(counts).passed and check_share_graded(counts.query("status == 'graded'")).passed
 
 
 def test_thin_air_is_corrected(season, features):

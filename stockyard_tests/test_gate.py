@@ -6,7 +6,7 @@ from stockyard_assets.evaluation.depth_study import at_depth
 from stockyard_assets.evaluation.gate import rule_on_challenge, rule_on_floors, rule_on_refresh
 from stockyard_assets.evaluation.held_out import evaluate, held_out_pitches
 from stockyard_assets.evaluation.planning import decide
-from stockyard_assets.evaluation.verdicts import read_verdicts
+from stockyard_assets.evaluation.verdicts import read_verdicts, save_verdict
 from stockyard_assets.models.bundle import find_champion
 from stockyard_assets.models.plan import LOCATION_PARTS, STUFF
 from stockyard_assets.models.training import training_pitches
@@ -74,6 +74,16 @@ def test_new_training_seasons_go_through_the_gate_and_rollback_undoes_it(copy):
     assert not decide(copy).trains and decide(copy, retrain=True).trains
     pd.testing.assert_frame_equal(copy.read(PITCHER_GRADES), grades)
     assert "no earlier champion" in stockyard("rollback", "--data-dir", copy.root).err
+
+
+def test_a_rejected_challenger_does_not_cancel_training_on_a_new_season(copy):
+    Settings(train_seasons=[2023, 2024]).save(copy)
+    plan = decide(copy).plan
+    rejected = {"passed": False, "seasons": plan.seasons, "data": plan.data}
+    save_verdict(copy, read_verdicts(copy)[0].model_copy(update=rejected | {"kind": "challenger"}))
+    assert decide(copy).trains
+    save_verdict(copy, read_verdicts(copy)[0].model_copy(update=rejected | {"kind": "refresh"}))
+    assert not decide(copy).trains
 
 
 def test_only_a_measurably_better_challenger_passes(evaluation):

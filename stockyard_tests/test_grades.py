@@ -4,15 +4,15 @@ import pytest
 
 from stockyard_assets.grades import checks
 from stockyard_assets.grades.rollups import roll_up
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, outing_run_values, scale_of
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, outing_run_values, scale_of, season_constants
 from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.models.sub_model import fit_sub_model
-from stockyard_assets.models.training import read_regular_season
+from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.simulation.flight import solve_flight
 from stockyard_assets.store.tables import grades as tables
-from stockyard_assets.store.tables.pitches import RUN_VALUE_TARGETS
+from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RUN_VALUE_TARGETS
 from stockyard_tests.helpers import LEAGUE, features_of
 
 
@@ -107,14 +107,15 @@ def test_the_scale_is_as_published(built):
     assert set(built.read(tables.GAME_GRADES)["trust"]) == {"low", "insufficient"}
 
 
-def test_the_checks_on_grades_can_fail(built):
+def test_the_checks_on_grades_can_fail(built, champion):
     grades, labels = built.read(tables.PITCH_GRADES, 2024), built.read(RUN_VALUE_TARGETS, 2024, LABELS).to_numpy()
-    pitchers = built.read(tables.PITCHER_GRADES, 2024)
-    assert checks.check_probabilities(grades).passed and checks.check_calibration(grades, labels).passed
+    pitchers, constants = built.read(tables.PITCHER_GRADES, 2024), built.read(tables.PLUS_SCALE_CONSTANTS, 2024)
+    terms = stored_recalibration(built, champion, 2024)
+    assert checks.check_probabilities(grades).passed and checks.check_calibration(grades, labels, terms).passed
     assert not checks.check_probabilities(grades.assign(stuff_p_ball=0.5)).passed
-    assert not checks.check_calibration(grades, labels[::-1]).passed
-    assert checks.check_league_mean(pitchers).passed
-    assert not checks.check_league_mean(pitchers.assign(stuff_plus=pitchers["stuff_plus"] + 1)).passed
+    assert not checks.check_calibration(grades, labels[::-1], terms).passed
+    assert checks.check_league_mean(pitchers, constants).passed
+    assert not checks.check_league_mean(pitchers.assign(stuff_plus=pitchers["stuff_plus"] + 1), constants).passed
 
 
 def test_a_tighter_zone_is_recalibrated_and_reported(built, grader):
@@ -135,3 +136,22 @@ def test_training_is_repeatable_and_follows_its_seed(built):
     pitches = read_regular_season(built, 2023, None, [*LABELS, *LAUNCH, "batter", "catcher"])[:8000]
     first, again, other = (fit_sub_model(pitches, Recipe.from_toml().stuff, seed).files() for seed in (1, 1, 2))
     assert first == again != other
+
+
+@pytest.mark.parametrize("model", ["stuff", "pitching"])
+def test_the_model_before_recalibration_is_recovered_from_stored_grades(built, champion, grader, model):
+    pitches, grades = built.read(PITCH_FEATURES, 2024)[:5000], built.read(tables.PITCH_GRADES, 2024)[:5000]
+    chances, run_value = grader.predict(pitches, model)
+    recovered = grader.before_recalibration(pitches, grades, model, stored_recalibration(built, champion, 2024))
+    assert np.abs(grades[f"{model}_rv"] - run_value).max() > 1e-4
+    np.testing.assert_allclose(recovered[0], chances, atol=1e-5)
+    np.testing.assert_allclose(recovered[1], run_value, atol=1e-5)
+
+
+def test_a_few_aces_are_not_taken_for_the_league(built, champion):
+    outings = built.read(tables.OUTING_RUN_VALUES)
+    aces = built.read(tables.PITCHER_GRADES, 2024).nlargest(50, "pitching_plus")["pitcher"]
+    theirs = outings[outings["pitcher"].isin(aces)]
+    assert theirs["pitches"].sum() > 50_000
+    sources = [season_constants(champion.card["scale"], 2024, 10, rows)["mean_from"][0] for rows in (outings, theirs)]
+    assert sources == ["season", "bundle"]

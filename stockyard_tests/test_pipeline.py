@@ -7,10 +7,13 @@ import pytest
 from stockyard_assets import api
 from stockyard_assets.defs.definitions import ASSETS, build_definitions
 from stockyard_assets.defs.instance import open_instance
+from stockyard_assets.defs.launch import launch
+from stockyard_assets.models.plan import Intent
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.files import read_json, swapped_in, write_json
 from stockyard_assets.store.findings import check_plausible_values, check_schema, check_unique_key
 from stockyard_assets.store.folder import FORMAT_VERSION, Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.tables.projections import WAR_PROJECTIONS
@@ -126,8 +129,25 @@ def test_the_checks_on_tables_can_fail(game):
     assert not check_plausible_values(RAW_PITCHES, raw.assign(plate_x=float("nan"))).passed
 
 
-def test_the_nightly_job_cannot_train(tmp_path):
-    job = build_definitions(tmp_path).resolve_job_def("nightly")
+def test_the_nightly_job_cannot_train_and_puts_back_the_champions_run_values(copy):
+    job = build_definitions(copy.root).resolve_job_def("nightly")
     names = {key.to_user_string() for key in job.asset_layer.executable_asset_keys}
     assert {"raw_pitches", "champion", "shap_units", "season_report", "movers"} <= names
-    assert not names & {"training_plan", "stuff_model", "promotion", "run_values"}
+    assert not names & {"stuff_model", "evaluation", "promotion"}
+    champions = read_json(copy.run_values_file)
+    write_json(copy.run_values_file, champions | {"neutral": [0] * 9})
+    Settings(sources=Settings.load(copy).sources, train_seasons=[2023, 2024]).save(copy)
+    assert not launch(copy, "nightly", [2024]).problems
+    assert read_json(copy.run_values_file) == champions and not Intent.load(copy).trains
+
+
+def test_one_pitchers_folder_takes_his_name_from_a_later_season_and_forecasts_nothing(season, tmp_path):
+    earlier = LEAGUE.pitches(2023)
+    pitcher = season.loc[season["pitcher"].isin(earlier["pitcher"]), "pitcher"].mode()[0]
+    earlier.query("pitcher == @pitcher").drop(columns="player_name").to_parquet(tmp_path / "2023.parquet")
+    season.query("pitcher == @pitcher").assign(player_name="Later, Named").to_parquet(tmp_path / "2024.parquet")
+    files = [f"--from={tmp_path / f'{year}.parquet'}" for year in (2023, 2024)]
+    assert stockyard("run", *files, "--data-dir", tmp_path / "data").code == 0
+    profile = api.pitcher("Named Later", 2023, tmp_path / "data")
+    assert profile.overall["pitcher"].item() == pitcher and profile.forecast.empty
+    assert stockyard("leaderboard", "--data-dir", tmp_path / "data").code == 0

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stockyard_assets.pitches.loading import read_pitches
-from stockyard_assets.sources.cells import typed
 from stockyard_assets.sources.fangraphs import TYPES as LINE_TYPES
 from stockyard_assets.sources.fangraphs import read_export
+from stockyard_assets.sources.parsing import typed
 from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches
 from stockyard_assets.sources.sheets import read_sheet
 from stockyard_assets.store.errors import StockyardError

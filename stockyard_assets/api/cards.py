@@ -11,7 +11,7 @@ import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, choose_pitcher, data_folder
 from stockyard_assets.explain.explanations import UNIT_TABLES, Explanations
-from stockyard_assets.pitches.lookup import find_pitch_type
+from stockyard_assets.pitches.search import find_pitch_type
 from stockyard_assets.reports.waterfall import Subject, unit_waterfall
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.errors import StockyardError
@@ -29,7 +29,7 @@ def explanations(data_dir: DataDir = None) -> Explanations:
     if ((folder := data_folder(data_dir)) / "meta.json").exists():
         return Explanations.in_folder(folder)
     store = Store.for_reading(folder)
-    return Explanations.in_folder(store.root / "shap", store.champion_id())
+    return Explanations.in_folder(store.shap, store.champion_id())
 
 
 def card(
@@ -61,7 +61,8 @@ def card(
         assert asked, "the pattern matches any line"
         other = _subject(source, units, model, asked[1] or facts["pitcher"], code, int(asked[2] or facts["season"]))
     note = provenance(source.meta["through"][str(facts["season"])], source.meta["simulated"], facts["in_sample"])
-    footer = f"{note} Stockyard model {source.meta['champion']}." + " Pitch data: MLB." * (not source.meta["simulated"])
+    credit = "" if source.meta["simulated"] else " Pitch data: MLB."
+    footer = f"{note} Stockyard model {source.meta['champion']}.{credit}"
     return draw_waterfall(unit_waterfall(source.meta, subject, model, target, by, footer, other))
 
 

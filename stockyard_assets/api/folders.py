@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.lookup import find_pitcher
+from stockyard_assets.pitches.search import find_pitcher
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.catalogue import follow_move
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.settings import default_data_dir
-from stockyard_assets.store.tables.grades import GAME_GRADES
+from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES
 
 DataDir = str | os.PathLike[str] | None
 Day = str | date | None
@@ -52,6 +52,11 @@ def choose_pitcher(name: str | int, rows: pd.DataFrame, season: int | None) -> p
         seasons = sorted(set(rows.loc[rows["pitcher"] == pitcher, "season"]))
         raise StockyardError(f"There is nothing on him for {season}, only for {', '.join(map(str, seasons))}.")
     return his.sort_values("season", kind="stable").iloc[-1]
+
+
+def choose_graded_pitcher(store: Store, name: str | int, season: int | None) -> pd.Series:
+    choose_season(store, PITCHER_GRADES, season)
+    return choose_pitcher(name, store.read(PITCHER_GRADES, columns=["season", "pitcher", "name"]), season)
 
 
 def parse_day(day: Day) -> date | None:

@@ -6,18 +6,18 @@ import pandas as pd
 
 from stockyard_assets.api.folders import (
     DataDir,
-    choose_pitcher,
-    choose_season,
+    choose_graded_pitcher,
     data_folder,
     noted,
     open_store,
     season_note,
 )
-from stockyard_assets.pitches.lookup import find_pitcher
-from stockyard_assets.reports.arsenals import arsenals, with_percentiles
+from stockyard_assets.pitches.search import find_pitcher
+from stockyard_assets.reports.arsenals import arsenals, ranked_pitchers
+from stockyard_assets.reports.wording import marked
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.grades import MONTH_GRADES, PITCHER_GRADES, PITCHER_SPLIT_GRADES
+from stockyard_assets.store.tables.grades import MONTH_GRADES, PITCHER_SPLIT_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS
 from stockyard_assets.store.tables.projections import FORECASTS, TOO_LITTLE_HISTORY, WAR_PROJECTIONS
 from stockyard_assets.store.tables.shap import PITCHER_ERA
@@ -39,14 +39,13 @@ class Profile:
 def pitcher(name: str | int, season: int | None = None, data_dir: DataDir = None) -> Profile:
     """Grades, arsenal, platoon splits, trend by month, forecast and projection. By default his latest season."""
     store = open_store(data_dir)
-    choose_season(store, PITCHER_GRADES, season)
-    chosen = choose_pitcher(name, store.read(PITCHER_GRADES, columns=["season", "pitcher", "name"]), season)
+    chosen = choose_graded_pitcher(store, name, season)
     season = int(chosen["season"])
 
     def his(rows: pd.DataFrame) -> pd.DataFrame:
         return rows[rows["pitcher"] == chosen["pitcher"]].reset_index(drop=True)
 
-    league = with_percentiles(store.read(PITCHERS, season).merge(store.read(PITCHER_GRADES, season)), ["role"])
+    league = ranked_pitchers(store, season)
     return Profile(
         overall=his(league).merge(store.read(PITCHER_ERA, season), "left"),
         arsenal=his(arsenals(store, season)),
@@ -74,4 +73,4 @@ def project(*names: str | int, season: int | None = None, data_dir: DataDir = No
     if absent := [name for name, pitcher in zip(names, pitchers, strict=True) if pitcher not in projected.index]:
         raise StockyardError(f"{absent[0]} has no projection for {season}: he has no line in the two seasons before.")
     rows = projected.loc[pitchers]
-    return noted(rows, "SIMULATED league. " * store.simulated + f"Data through the end of the {season - 1} season.")
+    return noted(rows, marked(f"Data through the end of the {season - 1} season.", store.simulated))

@@ -8,7 +8,7 @@ from stockyard_assets.api.folders import DataDir, Day, choose_season, noted, ope
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.lookup import find_pitch_type
+from stockyard_assets.pitches.search import find_pitch_type
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCHER_GRADES, PLUS_NAMES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.lines import PITCHERS
@@ -23,7 +23,7 @@ SPELLINGS = {"sp": "starter", "rp": "reliever", "left": "l", "right": "r", "lhp"
 
 
 def table(name: str, season: int | None = None, data_dir: DataDir = None) -> pd.DataFrame:
-    """Any table in docs/tables.md, for one season or all."""
+    """Any table in docs/columns.md, for one season or all."""
     store, tables = open_store(data_dir), {table.name: table for table in TABLES}
     if name not in tables:
         raise StockyardError(f"There is no table {name!r}. The tables: {', '.join(tables)}.")

@@ -41,7 +41,8 @@ def run(
         changes["points_per_sd"] = points_per_sd
     plan = {"recipe": _read_recipe(recipe)} if recipe else None
     from stockyard_assets.cli.jobs import building, update
-    from stockyard_assets.sources.download_log import default_seasons, mark_for_refresh
+    from stockyard_assets.sources.calendar import default_seasons
+    from stockyard_assets.sources.download_log import mark_for_refresh
 
     store = Store(data_dir.resolve())
     with building(store):
@@ -81,7 +82,7 @@ def challenge(
 
 def retrain(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Refit the champion's recipe on today's pitches, through the gate."""
-    _through_the_gate(data_dir, "retrain", {"retrain": True})
+    _through_the_gate(data_dir, "retrain")
 
 
 def rollback(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
@@ -104,21 +105,21 @@ def depth_study(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     with building(store):
         finish(*run_job(store, "study_depths"))
     print_records(store.read(DEPTH_STUDY).round(4).astype(str).fillna("").to_dict("records"))
-    say(f"Value surfaces: {store.root / 'reports' / 'depth_study.png'}")
+    say(f"Value surfaces: {store.reports / 'depth_study.png'}")
 
 
-def _through_the_gate(data_dir: Path, job: str, plan: dict) -> None:
+def _through_the_gate(data_dir: Path, job: str, plan: dict | None = None) -> None:
     from stockyard_assets.cli.jobs import building, finish, run_job
     from stockyard_assets.models.plan import Intent
 
     store = _existing(data_dir)
     with building(store):
         prices = signature(store.run_values_file)
-        outcome, verdict = run_job(store, job, plan=plan)
+        result, verdict = run_job(store, job, plan=plan)
         if verdict and not verdict.passed and signature(store.run_values_file) != prices:
             # It trained on other pitches than the champion did, so the champion's run values must be put back.
             run_job(store, "challenge", plan={"hold": True})
-        finish(outcome, verdict)
+        finish(result, verdict)
         if not verdict:
             typer.echo(Intent.load(store).reason)
 
@@ -145,6 +146,6 @@ def _say_where(store: Store) -> None:
     elif not (intent := Intent.load(store)).trains:
         say(intent.reason)
     say(f"Tables: {store.root / 'stockyard.duckdb'}")
-    if (report := store.root / "reports" / "index.html").exists():
+    if (report := store.reports / "index.html").exists():
         say(f"Report: {report}")
     say("Next: `stockyard leaderboard`, or `stockyard ui`.")

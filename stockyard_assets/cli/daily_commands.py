@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Season
-from stockyard_assets.cli.output import say, show, show_sections
-from stockyard_assets.cli.read_commands import GRADES, WITH_MARGINS, Day
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Season
+from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
+from stockyard_assets.store.tables.grades import PLUS_NAMES
 
 FigureFile = Annotated[Path | None, typer.Option(help="Also draw the figure, as .png or .svg.")]
 
@@ -28,11 +28,11 @@ def start(
     sections = {
         "grades": (outing.grades, ["outing", "pitches", *WITH_MARGINS]),
         "shapes": (shapes, list(shapes.columns)),
-        "pitch_types": (outing.pitch_types, ["pitch_type", "pitches", *GRADES]),
-        "innings": (outing.innings, ["inning", "pitches", "fastball_mph", *GRADES]),
+        "pitch_types": (outing.pitch_types, ["pitch_type", "pitches", *PLUS_NAMES]),
+        "innings": (outing.innings, ["inning", "pitches", "fastball_mph", *PLUS_NAMES]),
     }
     legend = "In brackets: the change from his normal, net of the park. ▲ ▼: beyond his usual variation. "
-    show_sections(outing.title, sections, format, legend * (format == Format.table) + outing.note)
+    show_sections(outing.title, sections, format, legend + outing.note if format == Format.table else outing.note)
     if out:
         api.save_figure(outing.figure(), out)
         say(f"Wrote {out}")

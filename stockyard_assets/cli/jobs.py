@@ -9,8 +9,8 @@ import typer
 
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.defs.launch import launch
-from stockyard_assets.defs.outcomes import Outcome
-from stockyard_assets.defs.resources import with_catalogue
+from stockyard_assets.defs.resources import locked_with_catalogue
+from stockyard_assets.defs.results import RunResult
 from stockyard_assets.evaluation.verdicts import Verdict, read_verdicts
 from stockyard_assets.sources.calendar import seasons_in_play
 from stockyard_assets.store.errors import StockyardError
@@ -28,17 +28,17 @@ def building(store: Store) -> Iterator[None]:
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
-        with with_catalogue(store):
+        with locked_with_catalogue(store):
             yield
     finally:
         log.removeHandler(handler)
 
 
-def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tuple[Outcome, Verdict | None]:
+def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tuple[RunResult, Verdict | None]:
     """Launch a job, and print its warnings and any verdict."""
     verdicts_before = len(read_verdicts(store))
-    outcome = launch(store, job, [*seasons_in_play(store, loads), *(options.get("load_seasons") or [])], **options)
-    for check in outcome.failed_checks:
+    result = launch(store, job, [*seasons_in_play(store, loads), *(options.get("load_seasons") or [])], **options)
+    for check in result.failed_checks:
         if not check.blocking:
             *earlier, latest = check.detail.splitlines()
             others = f" (and {len(earlier)} earlier seasons; see the UI)" if earlier else ""
@@ -47,14 +47,14 @@ def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tupl
     if verdict:
         print_records(verdict.rows())
         typer.echo(verdict.headline())
-    return outcome, verdict
+    return result, verdict
 
 
-def finish(outcome: Outcome, verdict: Verdict | None = None) -> None:
+def finish(result: RunResult, verdict: Verdict | None = None) -> None:
     if verdict and not verdict.passed:
         raise typer.Exit(REJECTED_EXIT_CODE)
-    if outcome.problems:
-        raise StockyardError("\n".join(outcome.problems))
+    if result.problems:
+        raise StockyardError("\n".join(result.problems))
 
 
 def update(
@@ -71,8 +71,8 @@ def update(
     say(f"Source: {', '.join(settings.sources) or 'Baseball Savant and the MLB Stats API'}")
     say(f"Training seasons: {', '.join(map(str, settings.train_seasons)) or 'every complete season'}")
     try:
-        outcome, verdict = run_job(store, "update", loads=True, load_seasons=load_seasons, plan=plan, cluster=cluster)
-        worked = not outcome.failed_assets & {*SOURCE_ASSETS, "training_plan"}
+        result, verdict = run_job(store, "update", loads=True, load_seasons=load_seasons, plan=plan, cluster=cluster)
+        worked = not result.failed_assets & {*SOURCE_ASSETS, "training_plan"}
     except KeyboardInterrupt:
         worked = True
         raise
@@ -81,5 +81,7 @@ def update(
             previous.save(store)
     if verdict and not verdict.passed:
         say("Bringing the rest up to date with the present champion.")
-        outcome, _ = run_job(store, "challenge", plan={"hold": True})
-    finish(outcome)
+        result, _ = run_job(store, "challenge", plan={"hold": True})
+    finish(result)
+    if plan:
+        finish(result, verdict)

@@ -20,6 +20,7 @@ DEFAULT_DATA_DIR = Path("data")
 DataDir = Annotated[Path, typer.Option("--data-dir", envvar="STOCKYARD_DATA_DIR", help="The data folder.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
 Season = Annotated[int | None, typer.Option(help="By default the latest.")]
+Day = Annotated[str | None, typer.Option(help="As 2024-06-15.")]
 Name = Annotated[str, typer.Argument(help="A pitcher's name, in either order, or his MLB id.")]
 Out = Annotated[Path | None, typer.Option(help="The file to write.")]
 

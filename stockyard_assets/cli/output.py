@@ -13,10 +13,12 @@ import typer
 
 from stockyard_assets.cli.options import Format
 from stockyard_assets.store.files import write_bytes
+from stockyard_assets.store.tables.grades import PLUS_NAMES
 
 if TYPE_CHECKING:
     import pandas as pd
 
+WITH_MARGINS = [name for grade in PLUS_NAMES for name in (grade, f"{grade}_margin")]
 UNWRAPPED_WIDTH = 10_000
 # A spreadsheet would run a cell that starts with one of these.
 FORMULA_START = r"^(?=[=+\-@\t\r])"

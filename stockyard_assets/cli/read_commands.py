@@ -6,16 +6,14 @@ from typing import Annotated
 
 import typer
 
-from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season
-from stockyard_assets.cli.output import say, show, show_sections
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Out, Season
+from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
 from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.tables.grades import PLUS_NAMES
 
-GRADES = ["stuff_plus", "location_plus", "command_plus", "pitching_plus"]
-WITH_MARGINS = [name for grade in GRADES for name in (grade, f"{grade}_margin")]
 PERCENTILES = ["stuff_percentile", "command_percentile", "pitching_percentile"]
 PROJECTION = ["name", "season", "role", "war", "war_low", "war_p25", "war_p75", "war_high", "actual_war"]
 ROWS_IN_A_TABLE = 25
-Day = Annotated[str | None, typer.Option(help="As 2024-06-15.")]
 
 
 def grade(
@@ -66,7 +64,7 @@ def leaderboard(
         "team",
         "pitch_type",
         "pitches",
-        *GRADES,
+        *PLUS_NAMES,
         "pitching_runs_per_100",
         *sorted_era,
         "trust",

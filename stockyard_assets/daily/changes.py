@@ -1,5 +1,6 @@
 """A pitch in its latest outings against its own baseline and its own normal variation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,9 @@ BASELINE_OUTINGS, MIN_BASELINE_OUTINGS = 12, 3
 PRIOR_OUTINGS = 20
 MIN_COMPARISONS_TO_RESCALE = 200
 MAD_TO_SD = 1.4826
+MIN_PITCHES_FOR_A_NORM = 20
+# In outings' worth of evidence.
+PRIOR_OF_NO_SHIFT = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,54 +38,73 @@ NOISE = {
 }
 
 
-def game_shifts(outings: pd.DataFrame, quantity: str) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, how far the game's other pitchers were from their own norms; and the same for all of them.
+class GameShifts:
+    """How far a game's pitchers were from their own norms.
 
     That is the park's tracking and the weather, which no one pitcher should be blamed for.
     """
-    noise, values, pitches = NOISE[quantity], outings[quantity].to_numpy(float), outings["pitches"].to_numpy(float)
-    same_pitch = Groups(outings["pitcher"], outings["pitch_type"], outings["season"])
-    # Norms come from other parks, so that a fault at home does not hide in them.
-    here = Groups(same_pitch.codes, outings["park"])
-    elsewhere = same_pitch.total(pitches) - here.total(pitches)
-    residual = values - (same_pitch.total(pitches * values) - here.total(pitches * values)) / elsewhere.clip(1)
-    outing, game = Groups(outings["game_pk"], outings["pitcher"]), Groups(outings["game_pk"])
-    known = pitches * (elsewhere >= 20)
-    weight = known / (noise.game**2 * outing.total(known) + noise.pitch**2)
-    total, mass, faint = game.total(weight * residual), game.total(weight), 0.3 / noise.game**2
-    others = (total - outing.total(weight * residual)) / (mass - outing.total(weight) + faint)
-    return others, total / (mass + faint)
+
+    def __init__(self, outings: pd.DataFrame) -> None:
+        self._outings, self._pitches = outings, outings["pitches"].to_numpy(float)
+        self._same_pitch = Groups(outings["pitcher"], outings["pitch_type"], outings["season"])
+        self._same_park = Groups(self._same_pitch.codes, outings["park"])
+        self._outing, self._game = Groups(outings["game_pk"], outings["pitcher"]), Groups(outings["game_pk"])
+        self._pitches_elsewhere = self._elsewhere(self._pitches)
+        self._known = self._pitches * (self._pitches_elsewhere >= MIN_PITCHES_FOR_A_NORM)
+        self._known_in_outing = self._outing.total(self._known)
+
+    def of_everyone(self, quantity: str) -> np.ndarray:
+        return self._shift(quantity, self._game.total)
+
+    def of_the_others(self, quantity: str) -> np.ndarray:
+        """For each row, leaving out its own pitcher."""
+        return self._shift(quantity, lambda values: self._game.total(values) - self._outing.total(values))
+
+    def _shift(self, quantity: str, total: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        noise, values = NOISE[quantity], self._outings[quantity].to_numpy(float)
+        residual = values - self._elsewhere(self._pitches * values) / self._pitches_elsewhere.clip(1)
+        weight = self._known / (noise.game**2 * self._known_in_outing + noise.pitch**2)
+        return total(weight * residual) / (total(weight) + PRIOR_OF_NO_SHIFT / noise.game**2)
+
+    def _elsewhere(self, values: np.ndarray) -> np.ndarray:
+        """Norms come from other parks, so that a fault at home does not hide in them."""
+        return self._same_pitch.total(values) - self._same_park.total(values)
 
 
-def compare_with_baseline(outings: pd.DataFrame, quantity: str, recent: int) -> pd.DataFrame:
-    """For each row: `now` (its last `recent` outings), `before`, `z` and its `freedom`. NaN without a baseline."""
-    net = outings.assign(value=outings[quantity] - game_shifts(outings, quantity)[0])
-    rows = net.sort_values(["pitcher", "pitch_type", "game_date", "game_pk"])
-    earlier, position = rows.groupby(["pitcher", "pitch_type"]).cumcount().to_numpy(), np.arange(len(rows))
+class Baselines:
+    """Each row's last `recent` outings with that pitch, against the dozen before them."""
 
-    def over(values: np.ndarray, skip: int, count: int) -> np.ndarray:
-        running, first = np.append(0, np.cumsum(values)), position - earlier
-        end = np.maximum(position + 1 - skip, first)
-        return running[end] - running[np.maximum(end - count, first)]
+    def __init__(self, outings: pd.DataFrame, recent: int) -> None:
+        self._outings, self._shifts = outings, GameShifts(outings)
+        same_pitch = Groups(outings["pitcher"], outings["pitch_type"]).codes
+        self._order = np.lexsort((outings["game_pk"], outings["game_date"], same_pitch))
+        in_order = same_pitch[self._order]
+        first, after = np.searchsorted(in_order, in_order), np.arange(len(outings)) + 1
+        recent_from = np.maximum(after - recent, first)
+        self._recent = recent_from, after
+        self._baseline = np.maximum(recent_from - BASELINE_OUTINGS, first), recent_from
 
-    noise, value = NOISE[quantity], rows["value"].to_numpy() - rows["value"].mean()
-    weight = 1 / (noise.game**2 + noise.pitch**2 / rows["pitches"].to_numpy())
-    outings_before, mass, total, squares = (
-        over(part, recent, BASELINE_OUTINGS) for part in (np.ones(len(rows)), weight, weight * value, weight * value**2)
-    )
-    mass = np.where(outings_before >= MIN_BASELINE_OUTINGS, mass, np.nan)
-    before, now = total / mass, over(weight * value, 0, recent) / over(weight, 0, recent)
-    error = np.sqrt(1 / mass + 1 / over(weight, 0, recent))
-    # `NOISE` fixes only the proportions. Its size comes from the changes that this league really shows.
-    typical = np.abs((now - before) / error)[~np.isnan(mass)]
-    league = (MAD_TO_SD * np.median(typical)) ** 2 if len(typical) >= MIN_COMPARISONS_TO_RESCALE else 1
-    freedom = PRIOR_OUTINGS + outings_before - 1
-    own = (PRIOR_OUTINGS * league + (squares - total * before).clip(0)) / freedom
-    compared = {"before": before, "now": now, "error": error * np.sqrt(own), "freedom": freedom}
-    compared = pd.DataFrame(compared, index=rows.index).loc[outings.index]
-    level = rows["value"].mean()
-    return compared.assign(
-        z=(compared["now"] - compared["before"]) / compared["error"],
-        before=compared["before"] + level,
-        now=compared["now"] + level,
-    )
+    def compare(self, quantity: str) -> pd.DataFrame:
+        """For each row: `now`, `before`, their difference's `error`, `z` and its `freedom`. NaN without a baseline."""
+        net = (self._outings[quantity].to_numpy(float) - self._shifts.of_the_others(quantity))[self._order]
+        noise, level = NOISE[quantity], net.mean()
+        value = net - level
+        weight = 1 / (noise.game**2 + noise.pitch**2 / self._outings["pitches"].to_numpy()[self._order])
+        mass, total, squares = (_sums(weight * value**power, *self._baseline) for power in range(3))
+        outings_before, recent_mass = self._baseline[1] - self._baseline[0], _sums(weight, *self._recent)
+        mass = np.where(outings_before >= MIN_BASELINE_OUTINGS, mass, np.nan)
+        before, now = total / mass, _sums(weight * value, *self._recent) / recent_mass
+        error = np.sqrt(1 / mass + 1 / recent_mass)
+        # `NOISE` fixes only the proportions. Its size comes from the changes that this league really shows.
+        typical = np.abs((now - before) / error)[~np.isnan(mass)]
+        league = (MAD_TO_SD * np.median(typical)) ** 2 if len(typical) >= MIN_COMPARISONS_TO_RESCALE else 1
+        freedom = PRIOR_OUTINGS + outings_before - 1
+        error *= np.sqrt((PRIOR_OUTINGS * league + (squares - total * before).clip(0)) / freedom)
+        compared = {"before": before + level, "now": now + level, "error": error, "z": (now - before) / error}
+        rows = pd.DataFrame(compared | {"freedom": freedom}, self._outings.index[self._order])
+        return rows.reindex(self._outings.index)
+
+
+def _sums(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    running = np.append(0, np.cumsum(values))
+    return running[ends] - running[starts]

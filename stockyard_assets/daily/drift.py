@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from stockyard_assets.daily.changes import game_shifts
-from stockyard_assets.grades.scale import regular_season
+from stockyard_assets.daily.changes import GameShifts
+from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.store.findings import Finding
 
 RECENT_HOME_GAMES, MIN_HOME_GAMES = 6, 3
@@ -18,7 +18,8 @@ def check_parks(outings: pd.DataFrame) -> Finding:
     outings = regular_season(outings)
     if outings.empty:
         return Finding(True, "no regular-season games yet")
-    shifts = outings[["park", "game_date", "game_pk"]].assign(**{q: game_shifts(outings, q)[1] for q in PARK_LIMITS})
+    games = GameShifts(outings)
+    shifts = outings[["park", "game_date", "game_pk"]].assign(**{q: games.of_everyone(q) for q in PARK_LIMITS})
     recent = shifts.drop_duplicates("game_pk").sort_values("game_date").groupby("park").tail(RECENT_HOME_GAMES)
     parks = recent.groupby("park")[list(PARK_LIMITS)].mean()[recent.groupby("park").size() >= MIN_HOME_GAMES]
     problems = [

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from stockyard_assets.daily.changes import compare_with_baseline
+from stockyard_assets.daily.changes import Baselines
 from stockyard_assets.store.tables.daily import MOVERS
 from stockyard_assets.store.vocabulary import SPRING
 
@@ -27,9 +27,9 @@ def find_movers(outings: pd.DataFrame, season: int, names: pd.Series) -> pd.Data
     if outings.empty:
         return pd.DataFrame()
     pitch_types = outings.groupby(["game_pk", "pitcher"])["pitches"].transform("size")
-    found = [_new_pitches(outings)]
+    found, baselines = [_new_pitches(outings)], Baselines(outings, RECENT_OUTINGS)
     for change, (quantity, chance, smallest, fastball_only) in TESTS.items():
-        rows = outings.join(compare_with_baseline(outings, quantity, RECENT_OUTINGS)).assign(change=change)
+        rows = outings.join(baselines.compare(quantity)).assign(change=change)
         rows = rows[
             ((rows["now"] - rows["before"]).abs() >= smallest) & (rows["primary_fastball"] | (not fastball_only))
         ]

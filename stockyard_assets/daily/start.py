@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.daily.changes import BASELINE_OUTINGS, NOISE, compare_with_baseline
+from stockyard_assets.daily.changes import BASELINE_OUTINGS, NOISE, Baselines
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import Bundle
@@ -33,7 +33,7 @@ class Start:
     """His row of `game_grades`."""
     baseline: pd.DataFrame
     """His rows of `game_grades` for the outings before it."""
-    pitches: pd.DataFrame
+    shapes: pd.DataFrame
     """One row a pitch type and quantity: `now`, `normal`, `usual_range`, `z` and a `verdict`."""
     pitch_types: pd.DataFrame
     innings: pd.DataFrame
@@ -60,7 +60,7 @@ def review_start(store: Store, pitcher: int, day: date | None) -> Start:
     return Start(
         game=game,
         baseline=games[counts & (games["season"] >= season - 1)].tail(BASELINE_OUTINGS),
-        pitches=against_normal(outings, (outings["game_pk"] == game["game_pk"]) & (outings["pitcher"] == pitcher)),
+        shapes=against_normal(outings, (outings["game_pk"] == game["game_pk"]) & (outings["pitcher"] == pitcher)),
         pitch_types=by_type.sort_values("pitches", ascending=False)[["pitch_type", "pitches", *PLUS_NAMES]],
         innings=roll_up(pitches, ["inning"], constants).join(speeds, on="inning")[
             ["inning", "pitches", "fastball_mph", *PLUS_NAMES]
@@ -70,12 +70,9 @@ def review_start(store: Store, pitcher: int, day: date | None) -> Start:
 
 def against_normal(outings: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
     """The wanted rows' quantities. `normal` is his baseline as it would have read in that game's park and weather."""
-    # Each quantity sorts and groups the same keys, which is far quicker on their codes.
-    keys = outings[["season", "game_date", "game_pk", "pitcher", "pitches"]]
-    keys = keys.assign(**{name: pd.factorize(outings[name])[0] for name in ("pitch_type", "park")})
-    parts = []
+    baselines, parts = Baselines(outings, recent=1), []
     for quantity in NOISE:
-        compared = compare_with_baseline(keys.join(outings[quantity]), quantity, recent=1)[wanted]
+        compared = baselines.compare(quantity)[wanted]
         rows = outings.loc[wanted, ["pitcher", "pitch_type", "pitches"]].assign(
             quantity=quantity, now=outings.loc[wanted, quantity]
         )

@@ -49,10 +49,38 @@ class StuffGrader:
         return self.store.read(PITCH_FEATURES, self.season, COLUMNS, [("game_type", "==", REGULAR_SEASON), *where])
 
     def plus(self, pitches: pd.DataFrame) -> pd.Series:
-        grader = Grader(self.bundle.sub_models, self.bundle.run_values)
-        _, run_value = grader.explained(pitches, "stuff", stored_recalibration(self.store, self.bundle, self.season))
+        grader = Grader.of(self.bundle)
+        _, run_value = grader.predict(pitches, "stuff", stored_recalibration(self.store, self.bundle, self.season))
         scale = scale_of(self.store.read(PLUS_SCALE_CONSTANTS, self.season), PITCH_TYPE_LEVEL, "stuff")
         return pd.Series(scale.plus(run_value), pitches.index)
+
+
+@dataclass(frozen=True)
+class Change:
+    pitch_type: str
+    velo: float
+    ride: float
+    run: float
+    added: str | None
+
+    @property
+    def of_most_interest(self) -> str:
+        return self.added if self.added and not (self.velo or self.ride or self.run) else self.pitch_type
+
+
+def change_arsenal(grader: StuffGrader, name: str, own: pd.DataFrame, change: Change) -> tuple[pd.DataFrame, list[str]]:
+    """His pitches after the change, and whom an added one is modelled on."""
+    thrown, donors = list(own["pitch_type"].value_counts().index), list[str]()
+    if change.added in thrown:
+        raise StockyardError(f"{name} already throws a {change.added}. Change it with --velo, --ride or --run.")
+    if (code := change.pitch_type) not in (*thrown, change.added):
+        raise StockyardError(f"{name} threw no {code} in {grader.season}, only {', '.join(thrown)}. Try --add {code}.")
+    if change.added:
+        new, donors = borrow_pitch(grader, own, change.added)
+        own = pd.concat([own, new], ignore_index=True)
+    which = (own["pitch_type"] == code).to_numpy()
+    is_fastball = float(own["primary_fastball"][which].any())
+    return changed(own, which, is_fastball, change.velo, change.ride, change.run), donors
 
 
 def changed(
@@ -87,9 +115,8 @@ def borrow_pitch(grader: StuffGrader, own: pd.DataFrame, pitch_type: str) -> tup
     new = own.sample(len(theirs), replace=True, random_state=0, ignore_index=True)
     new[BORROWED] = theirs[BORROWED].to_numpy()
     new["speed_mph"] = new["fastball_speed_mph"] + theirs["speed_gap_mph"].to_numpy()
-    return new.assign(pitch_type=pitch_type, group=GROUP_OF[pitch_type], primary_fastball=False), donors[
-        "name"
-    ].tolist()
+    new = new.assign(pitch_type=pitch_type, group=GROUP_OF[pitch_type], primary_fastball=False)
+    return new, donors["name"].tolist()
 
 
 def compare_arsenals(grader: StuffGrader, before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:

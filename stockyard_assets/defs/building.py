@@ -62,10 +62,11 @@ class Build:
     checks: Sequence[Check]
     watches: Sequence[str]
     """Assets whose files are inputs."""
-    also: Callable[..., Any] | None = None
+    other_inputs: Callable[..., Any] | None = None
     """Any other input, given the store (and the season, if the asset has seasons)."""
     is_source: bool = False
     """A source keeps what it has when nothing arrives, and tries again after a warning."""
+    config: Mapping[str, Any] = field(default_factory=dict)
 
     def run(self, store: Store, season: int | None, body: Callable[[], Any]) -> tuple[Entry, bool]:
         """The asset's entry, and whether it was built afresh."""
@@ -106,8 +107,10 @@ class Build:
     def _fingerprint(self, store: Store, season: int | None) -> str:
         upstream = [outputs_of(store, name, season) for name in self.watches]
         champion = store.champion_id() if any(table.from_champion for table in self.tables) else None
-        others = self.also and (self.also(store) if season is None else self.also(store, season))
-        return digest(code_version(), upstream, champion, others)
+        others = self.other_inputs and (
+            self.other_inputs(store) if season is None else self.other_inputs(store, season)
+        )
+        return digest(code_version(), upstream, champion, others, self.config)
 
     def _check(self, tables: Mapping[Table, pd.DataFrame]) -> dict[str, Finding]:
         findings = {READABLE.name: Finding(True, "read")} if tables and READABLE in self.checks else {}

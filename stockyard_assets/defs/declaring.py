@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -37,8 +38,7 @@ def season_asset(
     group_name: str,
     deps: Assets = (),
     needs: Table | None = None,
-    watches: Assets | None = None,
-    also: Callable[[Store, int], Any] | None = None,
+    other_inputs: Callable[[Store, int], Any] | None = None,
     checks: Sequence[Check] = (),
     is_source: bool = False,
     selective: bool = False,
@@ -50,7 +50,7 @@ def season_asset(
     """
 
     def decorate(body: Callable[..., Any]) -> dg.AssetsDefinition:
-        build = _build(body.__name__, tables, checks, deps if watches is None else watches, also, is_source)
+        build = _build(body.__name__, tables, checks, deps, other_inputs, is_source)
 
         def of_season(folder: DataFolder, store: Store, season: int) -> tuple[Entry, bool]:
             if selective and folder.load_seasons is not None and season not in folder.load_seasons:
@@ -86,21 +86,20 @@ def spanning_asset(
     group_name: str,
     deps: Assets = (),
     watches: Assets | None = None,
-    also: Callable[[Store], Any] | None = None,
+    other_inputs: Callable[[Store], Any] | None = None,
     checks: Sequence[Check] = (),
     config_schema: dict[str, dg.Field] | None = None,
 ) -> Decorator:
     """An asset that spans seasons, whose body takes `(store)` and any config by name."""
 
     def decorate(body: Callable[..., Any]) -> dg.AssetsDefinition:
-        watched = deps if watches is None else watches
+        build = _build(body.__name__, tables, checks, deps if watches is None else watches, other_inputs)
 
         def run(context: dg.AssetExecutionContext, folder: DataFolder) -> Entries:
             config = context.op_execution_context.op_config or {}
-            configured = _build(body.__name__, tables, checks, watched, lambda store: [config, also and also(store)])
+            configured = replace(build, config=config)
             return {None: configured.run(folder.store, None, partial(body, folder.store, **config))}
 
-        build = _build(body.__name__, tables, checks, watched, also)
         return _asset(build, body, run, deps=deps, group_name=group_name, config_schema=config_schema)
 
     return decorate
@@ -111,11 +110,11 @@ def _build(
     tables: Sequence[Table],
     checks: Sequence[Check],
     watches: Assets,
-    also: Callable[..., Any] | None,
+    other_inputs: Callable[..., Any] | None,
     is_source: bool = False,
 ) -> Build:
     every_check = [*checks, *(TABLE_CHECKS if tables else ())]
-    return Build(name, tables, every_check, [asset.key.to_user_string() for asset in watches], also, is_source)
+    return Build(name, tables, every_check, [asset.key.to_user_string() for asset in watches], other_inputs, is_source)
 
 
 def _asset(

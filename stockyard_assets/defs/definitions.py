@@ -11,22 +11,26 @@ from stockyard_assets.defs.schedules import nightly_update, tell_of_failure, yea
 ASSETS = dg.load_assets_from_modules([sources, pitches, training, gate, grades, explain, projection, daily, reports])
 
 ON_REQUEST = dg.AssetSelection.groups("studies")
-TRAINING = dg.AssetSelection.groups("models") | dg.AssetSelection.assets(
-    "training_plan", "run_values", "evaluation", "promotion"
-)
+TRAINING = dg.AssetSelection.groups("models") | dg.AssetSelection.assets("evaluation", "promotion")
 EVERYTHING = dg.AssetSelection.all() - ON_REQUEST
 STORED_DATA = EVERYTHING - dg.AssetSelection.groups("sources")
 
 JOBS = [
     dg.define_asset_job("update", EVERYTHING, description="Bring every asset up to date, training only if needed."),
-    dg.define_asset_job("nightly", EVERYTHING - TRAINING, description="New pitches, graded by the present champion."),
+    dg.define_asset_job(
+        "nightly",
+        EVERYTHING - TRAINING,
+        # Holding puts back the champion's run values, should a rejected or interrupted candidate have left its own.
+        config=training.plan_config(hold=True),
+        description="New pitches, graded by the present champion.",
+    ),
     dg.define_asset_job(
         "challenge", STORED_DATA, description="Try the recipe in training_plan's config against the champion."
     ),
     dg.define_asset_job(
         "retrain",
         STORED_DATA,
-        config={"ops": {"training_plan": {"config": {"retrain": True}}}},
+        config=training.plan_config(retrain=True),
         description="Refit the champion's recipe on today's pitches, through the gate.",
     ),
     dg.define_asset_job(

@@ -6,10 +6,11 @@ from typing import Any
 
 import dagster as dg
 
+from stockyard_assets.defs.assets.training import plan_config
 from stockyard_assets.defs.declaring import season_tags
 from stockyard_assets.defs.definitions import build_definitions
 from stockyard_assets.defs.instance import open_instance
-from stockyard_assets.defs.outcomes import Outcome, outcome_of
+from stockyard_assets.defs.results import RunResult, result_of
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 
@@ -21,12 +22,13 @@ def launch(
     load_seasons: list[int] | None = None,
     plan: dict[str, Any] | None = None,
     cluster: str | None = None,
-) -> Outcome:
-    """The caller holds the folder's lock. `plan` is the config of `training_plan`."""
+) -> RunResult:
+    """The caller holds the folder's lock. `plan` is the config of `training_plan`, if not the job's own."""
     folder = {"path": str(store.root), "load_seasons": load_seasons, "locked_by_launcher": True}
+    job = build_definitions(store.root).resolve_job_def(job_name)
     config = {
+        **(plan_config(**plan) if plan else job.run_config or {}),
         "resources": {"folder": {"config": folder}},
-        "ops": {"training_plan": {"config": plan}} if plan else {},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
     with open_instance(store) as instance:
@@ -37,9 +39,8 @@ def launch(
                 cluster_job.__name__,
                 reconstructable_kwargs={"data_dir": str(store.root), "job_name": job_name},
             )
-            return outcome_of(dg.execute_job(recipe, instance, config, season_tags(seasons)).all_events)
-        job = build_definitions(store.root).resolve_job_def(job_name)
-        return outcome_of(
+            return result_of(dg.execute_job(recipe, instance, config, season_tags(seasons)).all_events)
+        return result_of(
             job.execute_in_process(config, instance, raise_on_error=False, tags=season_tags(seasons)).all_events
         )
 

@@ -24,12 +24,12 @@ class DataFolder(dg.ConfigurableResource):
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["DataFolder"]:
-        with nullcontext() if self.locked_by_launcher else with_catalogue(self.store):
+        with nullcontext() if self.locked_by_launcher else locked_with_catalogue(self.store):
             yield self
 
 
 @contextmanager
-def with_catalogue(store: Store) -> Iterator[None]:
+def locked_with_catalogue(store: Store) -> Iterator[None]:
     """Hold the folder's lock, and leave the catalogue matching whatever was written, even after a failure."""
     with locked(store):
         try:

@@ -6,10 +6,12 @@ from datetime import datetime
 
 import dagster as dg
 
+from stockyard_assets.defs.assets.training import plan_config
 from stockyard_assets.defs.declaring import season_tags
 from stockyard_assets.defs.instance import open_instance
-from stockyard_assets.defs.outcomes import outcome_of
+from stockyard_assets.defs.results import result_of
 from stockyard_assets.sources.calendar import seasons_due, seasons_in_play
+from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import TIME_ZONE, Settings, default_data_dir, today
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
@@ -25,10 +27,15 @@ def nightly_update() -> dg.RunRequest | dg.SkipReason:
     store, load = _store(), None
     if not Settings.load(store).sources and not (load := seasons_due(store, today())):
         return dg.SkipReason(f"Off-season: on {today()} no games are being played, and last season's are all fetched.")
-    return dg.RunRequest(
-        tags=season_tags(seasons_in_play(store, with_sources=True)),
-        run_config={"resources": {"folder": {"config": {"path": str(store.root), "load_seasons": load}}}},
-    )
+    try:
+        seasons = seasons_in_play(store, with_sources=True)
+    except StockyardError:
+        # A source file is missing or damaged. The run fails on it in turn, where the failure is seen and told.
+        seasons = seasons_in_play(store, with_sources=False)
+    # A request's config replaces the job's own, and is not merged with it.
+    folder = {"path": str(store.root), "load_seasons": load}
+    config = plan_config(hold=True) | {"resources": {"folder": {"config": folder}}}
+    return dg.RunRequest(tags=season_tags(seasons), run_config=config)
 
 
 @dg.schedule(job_name="retrain", cron_schedule="0 12 15 11 *", execution_timezone=TIME_ZONE)
@@ -36,8 +43,8 @@ def yearly_retrain() -> dg.RunRequest | dg.SkipReason:
     """Each 15 November, refit the champion's recipe and put it through the gate."""
     if not (store := _store()).has(RAW_PITCHES):
         return dg.SkipReason("No pitches are stored.")
-    tags = season_tags(seasons_in_play(store, with_sources=False))
-    return dg.RunRequest(tags=tags, run_config={"ops": {"training_plan": {"config": {"retrain": True}}}})
+    seasons = seasons_in_play(store, with_sources=False)
+    return dg.RunRequest(tags=season_tags(seasons), run_config=plan_config(retrain=True))
 
 
 @dg.run_failure_sensor(default_status=dg.DefaultSensorStatus.RUNNING, monitor_all_code_locations=True)
@@ -46,7 +53,7 @@ def tell_of_failure(context: dg.RunFailureSensorContext) -> None:
     if command := os.environ.get("STOCKYARD_ON_FAILURE"):
         run = context.dagster_run
         events = [entry.dagster_event for entry in context.instance.all_logs(run.run_id) if entry.dagster_event]
-        message = "\n".join([f"Stockyard's {run.job_name} run {run.run_id} failed.", *outcome_of(events).problems, ""])
+        message = "\n".join([f"Stockyard's {run.job_name} run {run.run_id} failed.", *result_of(events).problems, ""])
         subprocess.run(command, shell=True, input=message, text=True, timeout=HOOK_SECONDS, check=True)
 
 

@@ -15,7 +15,7 @@ from stockyard_assets.evaluation.scoring import mean_by
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
 from stockyard_assets.models.plan import Part, Plan, Split
 from stockyard_assets.models.stages import log_loss, probabilities
-from stockyard_assets.models.training import fitted, rows_of, training_pitches
+from stockyard_assets.models.training import fitted, training_pitches
 from stockyard_assets.pitches.outcomes import count_index
 from stockyard_assets.pitches.run_values import load_run_values
 from stockyard_assets.pitches.targets import LABELS
@@ -40,7 +40,7 @@ def judge_location_model(store: Store, plan: Plan, part: Part) -> dict[str, Any]
 def _score(store: Store, plan: Plan, part: Part, split: Split) -> pd.DataFrame:
     model, prices = fitted(store, plan, part, split), load_run_values(store).by_count
     pitches = held_out_pitches(store, split, [*model.features, *GRID_INPUTS, "pitch_type"])
-    pitches = pitches[rows_of(part, pitches)]
+    pitches = pitches[part.sees(pitches)]
     chances = probabilities(model.margins(pitches))
     training = training_pitches(store, part, split, GRID_INPUTS)
     cells = pd.Series((training[LABELS].to_numpy() * prices[count_index(training)]).sum(axis=1)).groupby(

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.evaluation.bootstrap import mean_of
-from stockyard_assets.evaluation.hierarchy import PRIMARY, gate_measures
+from stockyard_assets.evaluation.correlations import PRIMARY, gate_measures
 from stockyard_assets.evaluation.verdicts import Comparison, measure_label
+from stockyard_assets.grades.rollups import Z_90
 from stockyard_assets.store.vocabulary import GRADE_LABELS
 
 # Well under what a sound model reaches on one season, and well over what a broken one does.
@@ -21,7 +22,7 @@ FLOORS = {
 GATED = ("stuff", "command", "pitching")
 # A refresh is compared across seasons, unpaired and on nine measures, so noise is given three standard errors.
 REFRESH_STANDARD_ERRORS = 3.0
-STANDARD_ERRORS_IN_INTERVAL = 2 * 1.645
+STANDARD_ERRORS_IN_INTERVAL = 2 * Z_90
 
 
 @dataclass(frozen=True)

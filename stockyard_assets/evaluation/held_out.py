@@ -10,8 +10,9 @@ from stockyard_assets.evaluation.measures import measure_season
 from stockyard_assets.evaluation.scoring import RESULTS, score_pitches, score_units
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.plan import PARTS, Plan, Split
-from stockyard_assets.models.training import fitted, fold_of, read_regular_season
+from stockyard_assets.models.training import fitted, fold_of
 from stockyard_assets.pitches.run_values import load_run_values
+from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.lines import GAME_LINES
@@ -24,7 +25,7 @@ class Evaluation:
 
 
 def evaluation_folder(store: Store, plan_id: str) -> Path:
-    return store.root / "models" / "evaluations" / plan_id
+    return store.models / "evaluations" / plan_id
 
 
 def held_out_pitches(store: Store, split: Split, features: Sequence[str] | None = None) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from stockyard_assets.evaluation.bootstrap import Resampler
-from stockyard_assets.evaluation.hierarchy import gate_measures, record, records
+from stockyard_assets.evaluation.correlations import gate_measures, record, records
 from stockyard_assets.evaluation.noise import noise_curve, reliability
 from stockyard_assets.evaluation.scoring import mean_by
 from stockyard_assets.grades.checks import calibration_error
@@ -59,4 +59,4 @@ def _command_by_cell(scored: pd.DataFrame, units: pd.DataFrame, resampler: Resam
         rows = cells[(cells["group"] == part.group) & (cells["stand"] == part.stand)]
         yield record("r_by_sub_model", "command", part.name, resampler.correlation(rows, "command_rv", "rv"))
     for pitch_type, rows in units[units["pitches"] >= MIN_UNIT_PITCHES].groupby("pitch_type"):
-        yield record("r_by_pitch_type", "command", pitch_type, resampler.correlation(rows, "command_rv", "rv"))
+        yield record("r_within_pitch_type", "command", pitch_type, resampler.correlation(rows, "command_rv", "rv"))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.evaluation.hierarchy import record
+from stockyard_assets.evaluation.correlations import record
 from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES
 from stockyard_assets.store.vocabulary import GRADES
 

@@ -33,10 +33,15 @@ def decide(store: Store, challenger: Recipe | None = None, retrain: bool = False
     plan = Plan.of(recipe, seasons, digest([content_digest(store.path(RAW_PITCHES, season)) for season in seasons]))
     if plan.id == champion.id and not champion.is_shipped:
         return keep("The champion already has this recipe and these pitches.")
-    # A rejection or a rollback stands until the user asks again, or the pitches change.
-    if not asked and (last := read_verdicts(store)[-1:]) and (last[0].seasons, last[0].data) == (seasons, plan.data):
+    if not asked and _was_settled(store, plan):
         return keep("These seasons were tried already; `stockyard retrain` tries again.")
     return Intent(plan=plan, trains=True, reason=f"Training on {', '.join(map(str, seasons))}.")
+
+
+def _was_settled(store: Store, plan: Plan) -> bool:
+    """A rejection or a rollback stands until the pitches change. Another recipe's rejection settles nothing."""
+    relevant = [v for v in read_verdicts(store) if v.passed or v.kind == "refresh" or v.candidate == plan.id]
+    return any((verdict.seasons, verdict.data) == (plan.seasons, plan.data) for verdict in relevant[-1:])
 
 
 def training_seasons(store: Store) -> tuple[int, ...]:

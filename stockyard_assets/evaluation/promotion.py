@@ -18,7 +18,7 @@ from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.scale import SPREAD_COLUMNS, measure_spread
 from stockyard_assets.models.bundle import CARD, Bundle, bundle_folder, crown, find_champion
 from stockyard_assets.models.plan import LOCATION_PARTS, Plan
-from stockyard_assets.models.training import read_regular_season
+from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.memory import release_memory

@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import pandas as pd
 
+from stockyard_assets.evaluation.correlations import across_seasons, records
 from stockyard_assets.evaluation.held_out import evaluation_folder
-from stockyard_assets.evaluation.hierarchy import across_seasons, records
 from stockyard_assets.evaluation.measures import measure_season
 from stockyard_assets.evaluation.scoring import FEATURES_TO_SCORE, RESULTS, score_pitches, score_units
-from stockyard_assets.grades.scale import regular_season
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.models.training import read_regular_season
+from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.evaluation import SCORED_UNITS, SEASON_ACCURACY

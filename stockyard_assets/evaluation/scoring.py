@@ -7,6 +7,7 @@ import pandas as pd
 
 from stockyard_assets.models.stages import log_loss
 from stockyard_assets.pitches.game_lines import COUNTED, fip
+from stockyard_assets.pitches.groups import mean_over_pitches
 from stockyard_assets.pitches.outcomes import count_index
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.store.tables.evaluation import LOSS_NAMES
@@ -44,6 +45,5 @@ def score_units(scored: pd.DataFrame, game_lines: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_pitcher(units: pd.DataFrame) -> pd.DataFrame:
-    values = units[[*RUN_VALUE_NAMES, "rv"]].mul(units["pitches"], axis=0).groupby(units["pitcher"]).sum()
     pitchers = units.groupby("pitcher").agg({"pitches": "sum", "fip": "first", "k_bb": "first"})
-    return pitchers.join(values.div(pitchers["pitches"], axis=0)).reset_index()
+    return pitchers.join(mean_over_pitches(units, ["pitcher"], [*RUN_VALUE_NAMES, "rv"])).reset_index()

@@ -61,7 +61,7 @@ class Verdict(BaseModel):
 
 
 def verdict_files(store: Store) -> list[Path]:
-    return sorted((store.root / "models" / "verdicts").glob("[0-9]*.json"))
+    return sorted((store.models / "verdicts").glob("[0-9]*.json"))
 
 
 def read_verdicts(store: Store) -> list[Verdict]:
@@ -70,4 +70,4 @@ def read_verdicts(store: Store) -> list[Verdict]:
 
 def save_verdict(store: Store, verdict: Verdict) -> None:
     name = f"{len(verdict_files(store)) + 1:04d}-{verdict.candidate}.json"
-    write_bytes(store.root / "models" / "verdicts" / name, verdict.model_dump_json(indent=1).encode())
+    write_bytes(store.models / "verdicts" / name, verdict.model_dump_json(indent=1).encode())

@@ -1,6 +1,7 @@
 """`meta.json`, `fidelity.csv` and `importance.csv`: what makes `shap/` readable on its own."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from stockyard_assets.explain.cells import surrogate_inputs
 from stockyard_assets.explain.labels import OUTCOME_LABELS, describe_groups, describe_targets
 from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.store.files import json_bytes, read_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import PITCHER_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.pitches import MODEL_INPUTS
@@ -35,13 +37,31 @@ def build_meta(bundle: Bundle, through: Mapping[int, str], points_per_sd: float,
     }
 
 
-def stored_meta(store: Store, bundle: Bundle) -> dict[str, Any]:
-    last_games = store.read(PITCHER_GRADES, columns=["season", "last_game"]).groupby("season")["last_game"].max()
-    points_per_sd = float(store.read(PLUS_SCALE_CONSTANTS)["points_per_sd"].iloc[-1])
-    return build_meta(bundle, last_games.dt.strftime("%Y-%m-%d").to_dict(), points_per_sd, store.simulated)
+class Documents:
+    def __init__(self, store: Store, bundle: Bundle) -> None:
+        self._store, self._bundle = store, bundle
+        self._fidelity, self._importance = pd.DataFrame(read_json(bundle.fidelity_file)), _importance(store, bundle)
+
+    def files(self) -> dict[Path, bytes]:
+        tables = {"fidelity.csv": self._fidelity, "importance.csv": self._importance}
+        return {self._store.shap / "meta.json": json_bytes(self._meta())} | {
+            self._store.shap / name: rows.assign(champion=self._bundle.id).to_csv(index=False).encode()
+            for name, rows in tables.items()
+        }
+
+    def summary(self) -> dict[str, Any]:
+        lowest = self._fidelity.groupby(["model", "target"], as_index=False)["r2_heldout_pitchers"].min().round(3)
+        leading = self._importance.query("target == 'plus'").groupby("model").head(8).round(2)
+        return {"lowest R²": lowest.to_dict("records"), "leading inputs": leading.to_dict("records")}
+
+    def _meta(self) -> dict[str, Any]:
+        last_games = self._store.read(PITCHER_GRADES, columns=["season", "last_game"]).groupby("season")["last_game"]
+        points_per_sd = float(self._store.read(PLUS_SCALE_CONSTANTS)["points_per_sd"].iloc[-1])
+        through = last_games.max().dt.strftime("%Y-%m-%d").to_dict()
+        return build_meta(self._bundle, through, points_per_sd, self._store.simulated)
 
 
-def importance(store: Store, bundle: Bundle) -> pd.DataFrame:
+def _importance(store: Store, bundle: Bundle) -> pd.DataFrame:
     """Mean absolute SHAP over the latest season's units, weighted by pitches."""
     season, tables = store.seasons(UNIT_VALUES)[-1], []
     pitches = store.read(UNIT_VALUES, season, ["pitcher", "pt", "pitches"])

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.game_lines import EARNED_SHARE_OF_RUNS
+from stockyard_assets.pitches.game_lines import MIN_LEAGUE_OUTS, TYPICAL_ERA, league_era
 
 # Published change in pitches an inning for a percentage point more of each outcome instead of balls.
 PUBLISHED_SLOPES = np.array([0, -0.24, -0.31, -0.12, -0.66, 0, 0, 0, 0])
 SLOPE_PRIOR = 2_000.0
-TYPICAL_ERA, TYPICAL_PITCHES_AN_INNING = 4.15, 16.5
-MIN_INNINGS, MIN_LEAGUE_INNINGS = 10, 3_000
+TYPICAL_PITCHES_AN_INNING = 16.5
+MIN_INNINGS = 10
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,10 @@ class Innings:
 def fit_innings(outcomes: pd.DataFrame, game_lines: pd.DataFrame, reported_lines: pd.DataFrame) -> Innings:
     """An innings-weighted linear fit on outcome rates. `outcomes` has `pitcher` and `outcome`, a row a pitch."""
     totals = game_lines.groupby("pitcher")[["pitches", "outs", "runs"]].sum()
-    if totals["outs"].sum() < 3 * MIN_LEAGUE_INNINGS:
+    if totals["outs"].sum() < MIN_LEAGUE_OUTS:
         return Innings()
     pace = 3 * totals["pitches"].sum() / totals["outs"].sum()
-    era = 27 * EARNED_SHARE_OF_RUNS * totals["runs"].sum() / totals["outs"].sum()
+    era = league_era(game_lines)
     reported = reported_lines.dropna(subset="era")
     if abs(3 * reported["innings"].sum() / totals["outs"].sum() - 1) < 0.05:
         era = np.average(reported["era"], weights=reported["innings"])

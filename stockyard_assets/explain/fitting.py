@@ -10,8 +10,8 @@ from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_input
 from stockyard_assets.explain.surrogate import Effort, fit_surrogate
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.models.network import in_parallel
 from stockyard_assets.models.sub_model import input_matrix
+from stockyard_assets.models.threads import in_parallel
 from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.memory import release_memory
@@ -54,7 +54,7 @@ def fit_surrogates(store: Store, bundle: Bundle) -> None:
         in_cell = [*regular, ("group", "==", cell.group), ("same_hand", "==", cell.same_hand)]
         return list(_fit_cell(bundle, grader, cell, store.read(PITCH_FEATURES, seasons, columns, in_cell), share))
 
-    grader = Grader(bundle.sub_models, bundle.run_values)
+    grader = Grader.of(bundle)
     write_json(bundle.fidelity_file, [row for rows in in_parallel(fit, CELLS) for row in rows])
 
 
@@ -73,7 +73,7 @@ def _fit_cell(
         real = pitches if model == "pitching" else pitches[: max([*taken[-1:], *unseen[-1:]]) + 1]
         parts = (real, _invent(pitches.take(kept[:size]), size - len(taken), random))
         inputs = np.concatenate([input_matrix(part, tuple(surrogate_inputs(bundle, model))) for part in parts])
-        labelled = [np.concatenate(both) for both in zip(*(grader.explained(p, model) for p in parts), strict=True)]
+        labelled = [np.concatenate(both) for both in zip(*(grader.predict(p, model) for p in parts), strict=True)]
         pool, real_rows = random.permutation(np.r_[taken, len(real) : len(inputs)]), slice(len(real))
         del parts, real
         release_memory()

@@ -121,7 +121,9 @@ def _trace_patterns(ranked: Ranked, tree: int, start: int, end: int, patterns: n
 
 
 @compiled
-def _add_terms(terms: Terms, patterns: np.ndarray, weights: np.ndarray, ends: np.ndarray, totals: np.ndarray, first: int) -> None:
+def _add_terms(
+    terms: Terms, patterns: np.ndarray, weights: np.ndarray, ends: np.ndarray, totals: np.ndarray, first: int
+) -> None:
     """`totals` is by row, target and unit. These units start at its `first`."""
     sums, shares = np.empty(len(ends) * SLOTS), np.empty(len(ends))
     for term, branch in enumerate(terms.branch):

@@ -2,8 +2,10 @@
 
 from stockyard_assets.explain.era import fit_innings
 from stockyard_assets.explain.units import Season
-from stockyard_assets.grades.scale import regular_season
-from stockyard_assets.models.training import read_regular_season
+from stockyard_assets.grades.seasons import stored_recalibration
+from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PLUS_SCALE_CONSTANTS, probability_columns
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES
@@ -14,12 +16,13 @@ GRADE_COLUMNS = [
 ]
 
 
-def stored_season(store: Store, season: int) -> Season:
+def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
     pitches = read_regular_season(store, season, None, ["outcome"])
     lines = (store.read(table, season) for table in (GAME_LINES, REPORTED_LINES))
     return Season(
         pitches=pitches,
         grades=regular_season(store.read(PITCH_GRADES, season, GRADE_COLUMNS)),
+        recalibration=stored_recalibration(store, bundle, season),
         constants=store.read(PLUS_SCALE_CONSTANTS, season),
         innings=fit_innings(pitches[["pitcher", "outcome"]], *lines),
         names=store.read(PITCHERS, season).set_index("pitcher")["name"],

@@ -1,7 +1,5 @@
 """Each unit's mean of a target, split into the surrogates' baseline, inputs and error."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +8,12 @@ import pandas as pd
 from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_inputs, target_values
 from stockyard_assets.explain.surrogate import Surrogate
 from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.models.threads import in_parallel
 from stockyard_assets.store.vocabulary import IN_PLAY
 
 
-
 @dataclass(frozen=True)
-class Split:
+class Attribution:
     """Arrays by unit, then input where there are inputs, then target."""
 
     expected: np.ndarray
@@ -38,28 +36,24 @@ def split_units(
     unit: np.ndarray,
     probabilities: np.ndarray,
     run_value: np.ndarray,
-) -> Split:
+) -> Attribution:
     """For every target of `TARGETS`, in order. `unit` numbers each pitch's unit from 0."""
     in_play = probabilities[:, IN_PLAY].sum(axis=1, dtype=float)
     splits = []
     for kind in TARGETS:
-        weights, modelled = (
-            in_play if kind == "wobacon" else np.ones(len(unit)),
-            target_values(kind, probabilities, run_value),
-        )
+        weights = in_play if kind == "wobacon" else np.ones(len(unit))
+        modelled = target_values(kind, probabilities, run_value)
         means = unit_means(unit, modelled, weights), np.average(modelled, axis=0, weights=weights)
         splits.append([*split_by_surrogates(bundle, model, kind, pitches, unit, weights), *means])
-    return Split(*(np.concatenate(parts, axis=-1) for parts in zip(*splits, strict=True)))
+    return Attribution(*(np.concatenate(parts, axis=-1) for parts in zip(*splits, strict=True)))
 
 
 def split_by_surrogates(
     bundle: Bundle, model: str, kind: str, pitches: pd.DataFrame, unit: np.ndarray, weights: np.ndarray
 ) -> list[np.ndarray]:
     """Each unit's expected value, SHAP values and prediction: weighted means over the cells that it pitched in."""
-    columns, unit_weights = (
-        [pitches[name].to_numpy() for name in surrogate_inputs(bundle, model)],
-        np.bincount(unit, weights),
-    )
+    columns = [pitches[name].to_numpy() for name in surrogate_inputs(bundle, model)]
+    unit_weights = np.bincount(unit, weights)
 
     def explain(cell: Cell, rows: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
         rows, surrogate = rows[np.argsort(unit[rows], kind="stable")], Surrogate.load(cell.path(bundle, model, kind))
@@ -68,10 +62,11 @@ def split_by_surrogates(
         share = (np.add.reduceat(weights[rows], starts) / unit_weights[units])[:, None]
         return units, [share * surrogate.expected_value, share[:, None] * shap, share * predicted]
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        tasks = [pool.submit(explain, cell, rows) for cell in CELLS if len(rows := cell.rows(pitches))]
-    totals = [np.zeros((len(unit_weights), *part.shape[1:])) for part in tasks[0].result()[1]]
-    for units, parts in (task.result() for task in tasks):
+    # The largest first, so that no core is left with one of them at the end.
+    occupied = [(cell, rows) for cell in CELLS if len(rows := cell.rows(pitches))]
+    explained = in_parallel(lambda task: explain(*task), sorted(occupied, key=lambda task: -len(task[1])))
+    totals = [np.zeros((len(unit_weights), *part.shape[1:])) for part in explained[0][1]]
+    for units, parts in explained:
         for total, part in zip(totals, parts, strict=True):
             total[units] += part
     return totals

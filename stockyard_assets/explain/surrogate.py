@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from stockyard_assets.explain.forest import DEPTH, LEAVES, Forest
-from stockyard_assets.explain.leaves import find_leaves, refit_leaves
+from stockyard_assets.explain.leaves import find_leaves, refit_leaves, sum_leaves
 from stockyard_assets.explain.mean_shap import mean_shap
 
 RIDGE = 1e-3
+PITCHES_TO_BIN_BY = 10_000
 # Cover given to a leaf that only invented pitches reach, so that no branch has none.
 TRACE_OF_COVER = 0.01
 
@@ -46,8 +47,8 @@ class Surrogate:
         return values + away[:, :, None] * self.slopes, prediction + away @ self.slopes + self.intercept
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
-        trees = zip(self.forest.leaf_value.astype(float), find_leaves(self.forest, inputs), strict=True)
-        return (inputs - self.centre) @ self.slopes + self.intercept + sum(values[leaves] for values, leaves in trees)
+        trees = sum_leaves(self.forest, find_leaves(self.forest, inputs)).T
+        return (inputs - self.centre) @ self.slopes + self.intercept + trees
 
     def refitted(self, inputs: np.ndarray, targets: np.ndarray) -> "Surrogate":
         """The same trees, with their leaves drawn gently toward these pitches."""
@@ -97,9 +98,10 @@ def fit_surrogate(inputs: np.ndarray, targets: np.ndarray, background: np.ndarra
         "nthread": 1,
     }
     left, grown = np.ascontiguousarray(left / scale, np.float32), slice(effort.pitches_to_grow_on)
-    data = xgb.QuantileDMatrix(inputs[grown], left[grown], max_bin=effort.bins, nthread=1)
+    bins = xgb.QuantileDMatrix(inputs[:PITCHES_TO_BIN_BY], max_bin=effort.bins, nthread=1)
+    data = xgb.QuantileDMatrix(inputs[grown], left[grown], max_bin=effort.bins, nthread=1, ref=bins)
     forest = refit_leaves(
-        Forest.from_booster(xgb.train(parameters, data, effort.rounds)), inputs, left, sweeps=6, stiffness=5.0
+        Forest.from_booster(xgb.train(parameters, data, effort.rounds)), inputs, left, sweeps=5, stiffness=5.0
     )
     reached = np.array([np.bincount(leaves, minlength=LEAVES) for leaves in find_leaves(forest, background)])
     forest = replace(

@@ -8,11 +8,12 @@ import pandas as pd
 
 from stockyard_assets.explain.cells import PROBABILITY_TARGETS, surrogate_inputs
 from stockyard_assets.explain.era import Innings, split_era
-from stockyard_assets.explain.splits import Split, split_units, unit_means
+from stockyard_assets.explain.splits import Attribution, split_units, unit_means
 from stockyard_assets.grades.by_outcome import outcome_parts, wobacon
 from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.rollups import trust
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, scale_of
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, has_own_mean, scale_of
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.grades import probability_columns
@@ -26,8 +27,8 @@ from stockyard_assets.store.tables.shap import (
 )
 from stockyard_assets.store.vocabulary import OUTCOMES, PITCH_GROUPS
 
-RUN_VALUE_TARGETS = [f"rv_{outcome}" for outcome in OUTCOMES]
-ALL_TARGETS = ["plus", *PROBABILITY_TARGETS, "wobacon", *RUN_VALUE_TARGETS, "era"]
+RV_TARGETS = [f"rv_{outcome}" for outcome in OUTCOMES]
+ALL_TARGETS = ["plus", *PROBABILITY_TARGETS, "wobacon", *RV_TARGETS, "era"]
 PROBABILITIES = slice(1, 1 + len(OUTCOMES))
 MIN_PITCHES_AN_INNING = 5
 
@@ -41,6 +42,7 @@ class Season:
     constants: pd.DataFrame
     innings: Innings
     names: pd.Series
+    recalibration: Recalibration | None = None
 
 
 def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
@@ -51,18 +53,16 @@ def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
     parts = outcome_parts(pitches, grades, bundle.run_values)
     parts |= {f"{grade}_rv": grades[f"{grade}_rv"].to_numpy() for grade in (*EXPLAINED, "location")}
     means = pd.DataFrame({name: unit_means(unit, values[:, None])[:, 0] for name, values in parts.items()})
-    is_own_league = (season.constants["mean_from"] == "season").all()
+    is_own_league = has_own_mean(season.constants)
     league = (
         means.mul(units["pitches"], axis=0).sum() / len(pitches) if is_own_league else pd.Series(bundle.card["league"])
     )
     del parts
     tables, paces = {}, {}
     for model in EXPLAINED:
-        modelled = Grader(bundle.sub_models, bundle.run_values).explained(pitches, model)
-        split, scale = (
-            split_units(bundle, model, pitches, unit, *modelled),
-            scale_of(season.constants, PITCH_TYPE_LEVEL, model),
-        )
+        modelled = Grader.of(bundle).before_recalibration(pitches, grades, model, season.recalibration)
+        split = split_units(bundle, model, pitches, unit, *modelled)
+        scale = scale_of(season.constants, PITCH_TYPE_LEVEL, model)
         columns, paces[model] = _every_target(bundle, model, split, means, league, scale, season.innings, is_own_league)
         tables[UNITS[model]] = _long(units, ALL_TARGETS, columns)
     location = _location(units, means, league, scale_of(season.constants, PITCH_TYPE_LEVEL, "location"))
@@ -78,7 +78,7 @@ def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
 def _every_target(
     bundle: Bundle,
     model: str,
-    split: Split,
+    split: Attribution,
     means: pd.DataFrame,
     league_means: pd.Series,
     scale: Scale,
@@ -86,10 +86,8 @@ def _every_target(
     is_own_league: bool,
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """Each published column by unit and target, and each unit's modelled pitches an inning."""
-    chances, league_chances = (
-        means[probability_columns(model)].to_numpy(),
-        league_means[probability_columns(model)].to_numpy(),
-    )
+    chances = means[probability_columns(model)].to_numpy()
+    league_chances = league_means[probability_columns(model)].to_numpy()
     exact = np.column_stack([means[f"{model}_rv"], chances, wobacon(chances)])
     league = np.array([scale.mean, *league_chances, wobacon(league_chances)])
     modelled_league = split.modelled_league if is_own_league else league
@@ -102,11 +100,7 @@ def _every_target(
     points = scale.points_per_run * bundle.run_values.neutral
 
     def published(against_league: np.ndarray) -> np.ndarray:
-        run_value, probabilities, contact = (
-            against_league[:, :1],
-            against_league[:, PROBABILITIES],
-            against_league[:, -1:],
-        )
+        run_value, probabilities, contact = np.hsplit(against_league, [PROBABILITIES.start, PROBABILITIES.stop])
         return np.hstack([scale.points_per_run * run_value, 100 * probabilities, contact, probabilities * points])
 
     # ERA leaves the season's part out, so that `league` alone carries the season.
@@ -149,7 +143,7 @@ def _unit_values(units: pd.DataFrame, explained: Mapping[str, pd.DataFrame]) -> 
         for model, rows in explained.items()
     ]
     values = pd.concat([units, *wide], axis=1)
-    priced_neutrally = values[[f"pitching_{target}" for target in RUN_VALUE_TARGETS]].sum(axis=1)
+    priced_neutrally = values[[f"pitching_{target}" for target in RV_TARGETS]].sum(axis=1)
     return values.assign(pitching_count_leverage=values["pitching_plus"] - 100 - priced_neutrally)
 
 

@@ -14,7 +14,7 @@ from stockyard_assets.pitches.eligibility import FLIGHT, GRADED, TRACKING, pitch
 from stockyard_assets.pitches.features import build_features
 from stockyard_assets.pitches.loading import read_pitches
 from stockyard_assets.pitches.pitchers import known_names, name_pitchers
-from stockyard_assets.sources.cells import AmbiguousDatesError, typed
+from stockyard_assets.sources.parsing import AmbiguousDatesError, typed
 from stockyard_assets.sources.savant_rows import KEY, TYPES, merge_pitches
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
@@ -62,17 +62,15 @@ def grade_file(sheet: pa.Table, label: str, bundle: Bundle, history: Store | Non
         f"Graded {len(pitches):,} of {len(rows):,} pitches" + (f" (left out: {left_out})." if left_out else ".")
     )
     notes.append(f"Fastballs, zones and habits are measured from {basis}.")
+    if len(pitches[["season", "game_type"]].drop_duplicates()) > 1:
+        notes.append("The file has more than one season or type of game, and they are pooled.")
     names = name_pitchers(rows, known_names(history) if history else pd.Series(dtype="str"))
-    return GradedFile(
-        pitches, _grade(Grader(bundle.sub_models, bundle.run_values), pitches), names, rows["game_date"].max(), notes
-    )
+    return GradedFile(pitches, _grade(Grader.of(bundle), pitches), names, rows["game_date"].max(), notes)
 
 
 def by_pitch_type(graded: GradedFile, bundle: Bundle, points_per_sd: float) -> pd.DataFrame:
-    constants, keys = (
-        bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd),
-        ["pitcher", "pitch_type"],
-    )
+    constants = bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd)
+    keys = ["pitcher", "pitch_type"]
     units = roll_up(outing_run_values(graded.grades), keys, constants)
     if (unlocated := graded.grades["pitching_rv"].isna()).any():
         located = roll_up(outing_run_values(graded.grades[~unlocated]), keys, constants)
@@ -86,7 +84,8 @@ def _read(sheet: pa.Table, label: str) -> tuple[pd.DataFrame, list[str]]:
     if not len(sheet):
         raise StockyardError(f"{label} has a header and no pitches. Check the search that it came from.")
     has_batters = len(typed(sheet, {name: TYPES[name] for name in ("batter", "stand")}, label)) > 0
-    needed, filled, notes = NEEDED_FOR_STUFF + NEEDED_WITH_A_BATTER * has_batters, ["pitcher", "p_throws"], []
+    needed = NEEDED_FOR_STUFF + NEEDED_WITH_A_BATTER if has_batters else NEEDED_FOR_STUFF
+    filled, notes = ["pitcher", "p_throws"], []
     try:
         rows = read_pitches(sheet, label, needed, filled)
     except AmbiguousDatesError:
@@ -124,7 +123,7 @@ def _features(rows: pd.DataFrame, history: Store | None) -> tuple[pd.DataFrame, 
 def _grade(grader: Grader, pitches: pd.DataFrame) -> pd.DataFrame:
     grades, no_batter = grader.grade(pitches), pitches["stand"].isna()
     if no_batter.any():
-        same, opposite = (grader.explained(pitches[no_batter].assign(same_hand=hand), "stuff")[0] for hand in (1, 0))
+        same, opposite = (grader.predict(pitches[no_batter].assign(same_hand=hand), "stuff")[0] for hand in (1, 0))
         chances = SAME_HAND_SHARE * same + (1 - SAME_HAND_SHARE) * opposite
         grades = grades.copy()
         grades.loc[no_batter, RUN_VALUE_NAMES[0] :] = np.nan

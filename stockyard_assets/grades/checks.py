@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.grades.recalibration import Recalibration
-from stockyard_assets.grades.scale import MIN_PITCHES_FOR_OWN_MEAN
+from stockyard_assets.grades.scale import MIN_PITCHES_FOR_OWN_MEAN, has_own_mean
 from stockyard_assets.models.stages import STAGES
-from stockyard_assets.pitches.features import is_regular
+from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.tables.grades import PLUS_NAMES, PROBABILITY_SETS, probability_columns
 from stockyard_assets.store.vocabulary import OUTCOMES
@@ -15,6 +15,7 @@ SUM_TOLERANCE = 1e-4
 BINS = 10
 MAX_CALIBRATION_ERROR = 0.03
 MAX_SHIFT_LOG_ODDS = 0.3
+TOO_LITTLE_OF_THE_LEAGUE = f"the season has under {MIN_PITCHES_FOR_OWN_MEAN:,} pitches, or only some pitchers'"
 
 
 def check_probabilities(grades: pd.DataFrame) -> Finding:
@@ -32,11 +33,11 @@ def calibration_error(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.array(gaps) / len(predicted)
 
 
-def check_calibration(grades: pd.DataFrame, labels: np.ndarray) -> Finding:
+def check_calibration(grades: pd.DataFrame, labels: np.ndarray, recalibration: Recalibration | None) -> Finding:
+    if not recalibration:
+        return Finding(True, f"not judged: {TOO_LITTLE_OF_THE_LEAGUE}")
     regular = is_regular(grades)
     predicted, labels = grades[probability_columns("pitching")].to_numpy()[regular], labels[regular]
-    if len(predicted) < MIN_PITCHES_FOR_OWN_MEAN:
-        return Finding(True, f"not judged under {MIN_PITCHES_FOR_OWN_MEAN:,} regular-season pitches")
     errors = calibration_error(predicted, labels)
     allowed = MAX_CALIBRATION_ERROR + 2 / np.sqrt(len(predicted))
     return Finding(
@@ -48,7 +49,7 @@ def check_calibration(grades: pd.DataFrame, labels: np.ndarray) -> Finding:
 def check_calibration_drift(recalibration: Recalibration | None) -> Finding:
     """A large correction means that the game has moved away from the model, and that it is time to retrain."""
     if not recalibration:
-        return Finding(True, "the season is too young to recalibrate")
+        return Finding(True, f"not recalibrated: {TOO_LITTLE_OF_THE_LEAGUE}")
     table = np.abs(recalibration["pitching"])
     table[:, 2:] /= 2  # An edge term acts on a small share of pitches.
     stage = int(table.max(axis=1).argmax())
@@ -56,8 +57,8 @@ def check_calibration_drift(recalibration: Recalibration | None) -> Finding:
     return Finding(bool(table.max() <= MAX_SHIFT_LOG_ODDS), detail)
 
 
-def check_league_mean(grades: pd.DataFrame) -> Finding:
-    if grades["pitches"].sum() < MIN_PITCHES_FOR_OWN_MEAN:
-        return Finding(True, f"under {MIN_PITCHES_FOR_OWN_MEAN:,} pitches the bundle's mean stands in")
+def check_league_mean(grades: pd.DataFrame, constants: pd.DataFrame) -> Finding:
+    if not has_own_mean(constants):
+        return Finding(True, f"the bundle's mean stands in: {TOO_LITTLE_OF_THE_LEAGUE}")
     means = np.average(grades[PLUS_NAMES], axis=0, weights=grades["pitches"])
     return Finding(bool(np.abs(means - 100).max() < 0.01), "league means: " + ", ".join(f"{m:.2f}" for m in means))

@@ -3,6 +3,8 @@
 They move every pitch alike, so no pitcher's own results reach his grade.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -14,37 +16,55 @@ NEWTON_STEPS = 3
 ZONE_STAGES = (STAGES.index("swing"), STAGES.index("called_strike"))
 TERMS = ("shift", "sharpen", "top", "bottom", "inside", "away")
 EDGE_WIDTH = 0.3
+EDGE_INPUTS = ["zone_x", "zone_z", "outside_zone"]
 
 Recalibration = dict[str, list[list[float]]]
 """By model: a row of `TERMS` for each stage."""
 
 
-def edge_terms(pitches: pd.DataFrame) -> np.ndarray:
+def fit_recalibration(margins: Mapping[str, np.ndarray], pitches: pd.DataFrame, labels: np.ndarray) -> Recalibration:
+    """Ridge logistic regression on top of each stage. Stuff is blind to location, and only shifts."""
+    yes, asked = answers(labels)
+    edges, tables = _edge_terms(pitches), {model: np.zeros((len(STAGES), len(TERMS))) for model in margins}
+    for stage in range(len(STAGES)):
+        rows = np.flatnonzero(asked[:, stage])
+        for model, table in tables.items():
+            margin, terms = margins[model][rows, stage], np.ones((1, len(rows)))
+            if model != "stuff" and stage in ZONE_STAGES:
+                terms = np.vstack([terms, margin, edges[:, rows]])
+            table[stage, : len(terms)] = _regress(terms, margin, yes[rows, stage], asked[rows, stage])
+    return {model: table.round(5).tolist() for model, table in tables.items()}
+
+
+def recalibrated(margins: np.ndarray, pitches: pd.DataFrame, model: str, terms: Recalibration | None) -> np.ndarray:
+    slope, shift = _slope_and_shift(pitches, model, terms)
+    return margins * slope + shift
+
+
+def without_recalibration(
+    margins: np.ndarray, pitches: pd.DataFrame, model: str, terms: Recalibration | None
+) -> np.ndarray:
+    slope, shift = _slope_and_shift(pitches, model, terms)
+    return (margins - shift) / slope
+
+
+def _slope_and_shift(pitches: pd.DataFrame, model: str, terms: Recalibration | None) -> tuple[np.ndarray, np.ndarray]:
+    table = np.array(terms[model] if terms else np.zeros((len(STAGES), len(TERMS))), np.float32)
+    shift, sharpen, edges = table[:, 0], table[:, 1], table[:, 2:]
+    return 1 + sharpen, shift + _edge_terms(pitches).T @ edges.T if edges.any() else shift
+
+
+def _edge_terms(pitches: pd.DataFrame) -> np.ndarray:
     """Nearness to the top, bottom, inside and away edges, one row each."""
-    x, z = pitches["zone_x"].to_numpy(), pitches["zone_z"].to_numpy()
-    nearness, tall = np.exp(-0.5 * (pitches["outside_zone"].to_numpy() / EDGE_WIDTH) ** 2), np.abs(z) > np.abs(x)
+    x, z, outside = (pitches[name].to_numpy() for name in EDGE_INPUTS)
+    nearness, tall = np.exp(-0.5 * (outside / EDGE_WIDTH) ** 2), np.abs(z) > np.abs(x)
     return nearness * np.array([tall & (z > 0), tall & (z < 0), ~tall & (x < 0), ~tall & (x > 0)])
 
 
-def fit_recalibration(margins: np.ndarray, labels: np.ndarray, edges: np.ndarray | None) -> list[list[float]]:
-    """Ridge logistic regression on top of each stage. A model blind to location gets no `edges`, and only shifts."""
-    yes, asked = answers(labels)
-    table = np.zeros((len(STAGES), len(TERMS)))
-    for stage in range(len(STAGES)):
-        rows = np.flatnonzero(asked[:, stage])
-        margin, stage_yes, stage_asked = margins[rows, stage], yes[rows, stage], asked[rows, stage]
-        terms = np.ones((1, len(rows)))
-        if edges is not None and stage in ZONE_STAGES:
-            terms = np.vstack([terms, margin, edges[:, rows]])
-        weights = table[stage, : len(terms)]
-        for _ in range(NEWTON_STEPS):
-            chance = sigmoid(margin + weights @ terms)
-            curvature = (terms * (stage_asked * chance * (1 - chance))) @ terms.T + RIDGE * np.eye(len(terms))
-            weights += np.linalg.solve(curvature, terms @ (stage_yes - stage_asked * chance) - RIDGE * weights)
-    return table.round(5).tolist()
-
-
-def recalibrated(margins: np.ndarray, table: list[list[float]], edges: np.ndarray | None) -> np.ndarray:
-    weights = np.array(table, np.float32)
-    shifted = margins * (1 + weights[:, 1]) + weights[:, 0]
-    return shifted if edges is None else shifted + edges.T @ weights[:, 2:].T
+def _regress(terms: np.ndarray, margin: np.ndarray, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    weights = np.zeros(len(terms))
+    for _ in range(NEWTON_STEPS):
+        chance = sigmoid(margin + weights @ terms)
+        curvature = (terms * (asked * chance * (1 - chance))) @ terms.T + RIDGE * np.eye(len(terms))
+        weights += np.linalg.solve(curvature, terms @ (yes - asked * chance) - RIDGE * weights)
+    return weights

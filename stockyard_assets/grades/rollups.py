@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, PITCHER_LEVEL, regular_season, scale_of
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, PITCHER_LEVEL, scale_of
+from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES
 from stockyard_assets.store.vocabulary import GRADES

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.pitches.coverage import is_cross_section
+from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.store.tables.grades import OUTING_KEY, RUN_VALUE_NAMES
-from stockyard_assets.store.vocabulary import GRADES, REGULAR_SEASON
+from stockyard_assets.store.vocabulary import GRADES
 
 PITCHER_LEVEL, PITCH_TYPE_LEVEL = "pitcher_season", "pitcher_season_pitch_type"
 LEVELS = {PITCHER_LEVEL: ["season", "pitcher"], PITCH_TYPE_LEVEL: ["season", "pitcher", "pitch_type"]}
@@ -72,6 +74,15 @@ def measure_spread(pitches: pd.DataFrame) -> list[dict[str, Any]]:
     return records
 
 
+def is_own_league(regular: pd.DataFrame, pitches: int) -> bool:
+    """Whether a season is centred and recalibrated on itself. If not, the bundle's league stands in."""
+    return pitches >= MIN_PITCHES_FOR_OWN_MEAN and is_cross_section(regular, pitches)
+
+
+def has_own_mean(constants: pd.DataFrame) -> bool:
+    return bool((constants["mean_from"] == "season").all())
+
+
 def bundle_constants(spread: list[dict[str, Any]], season: int, points_per_sd: float) -> pd.DataFrame:
     return pd.DataFrame(spread).assign(season=season, points_per_sd=points_per_sd, mean_from="bundle")
 
@@ -80,11 +91,7 @@ def season_constants(
     spread: list[dict[str, Any]], season: int, points_per_sd: float, outings: pd.DataFrame
 ) -> pd.DataFrame:
     constants, regular = bundle_constants(spread, season, points_per_sd), regular_season(outings)
-    if regular["pitches"].sum() < MIN_PITCHES_FOR_OWN_MEAN:
+    if not is_own_league(regular, regular["pitches"].sum()):
         return constants
     means = {grade: np.average(regular[f"{grade}_rv"], weights=regular["pitches"]) for grade in GRADES}
     return constants.assign(mean=constants["grade"].map(means), mean_from="season")
-
-
-def regular_season(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows["game_type"] == REGULAR_SEASON]

@@ -5,10 +5,10 @@ import pandas as pd
 
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.recalibration import Recalibration
-from stockyard_assets.grades.scale import MIN_PITCHES_FOR_OWN_MEAN
+from stockyard_assets.grades.scale import is_own_league
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.models.training import read_targets
-from stockyard_assets.pitches.features import is_regular
+from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.pitches.stored import read_targets
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.store.files import read_json
 from stockyard_assets.store.folder import Store
@@ -18,10 +18,11 @@ from stockyard_assets.store.tables.pitches import PITCH_FEATURES
 def grade_stored_season(
     store: Store, bundle: Bundle, season: int
 ) -> tuple[pd.DataFrame, np.ndarray, Recalibration | None]:
-    """Grades, the labels beside them, and the season's recalibration if it is large enough for one."""
-    pitches, grader = store.read(PITCH_FEATURES, season), Grader(bundle.sub_models, bundle.run_values)
+    """Grades, the labels beside them, and the season's recalibration if it gets one."""
+    pitches, grader = store.read(PITCH_FEATURES, season), Grader.of(bundle)
     labels = read_targets(store, season, LABELS, len(pitches)).to_numpy()
-    if is_regular(pitches).sum() < MIN_PITCHES_FOR_OWN_MEAN:
+    regular = regular_season(pitches[["game_type", "game_pk", "pitcher"]])
+    if not is_own_league(regular, len(regular)):
         return grader.grade(pitches), labels, None
     grades, recalibration = grader.grade_season(pitches, labels)
     return grades, labels, recalibration

@@ -81,7 +81,7 @@ class Bundle:
 
 
 def bundle_folder(store: Store, bundle_id: str) -> Path:
-    return store.root / "models" / "bundles" / bundle_id
+    return store.models / "bundles" / bundle_id
 
 
 def find_champion(store: Store) -> Bundle | None:

@@ -3,19 +3,15 @@
 It is written on numpy because no light library trains on soft labels, masked outputs and fixed offsets.
 """
 
-import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from stockyard_assets.models.recipe import NetworkSettings
 from stockyard_assets.models.stages import CONTACT_STAGES, STAGES, sigmoid
+from stockyard_assets.models.threads import in_parallel
 
 BATCH = 1024
 MIN_STEPS = 400
@@ -26,8 +22,6 @@ ROWS_AT_ONCE = 4096
 MAX_Z = 5.0
 MOMENTUM, SMOOTHING = 0.9, 0.99
 HINT_CENTRES, HINT_WIDTHS = np.array([[93, 10, 45], [6, 10, 8]], np.float32)
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -108,17 +102,6 @@ def mean_margins(networks: list[Network], inputs: np.ndarray) -> np.ndarray:
         return np.mean([network.activations(standardised)[-1] for network in networks], axis=0)[:, : len(STAGES)]
 
     return np.concatenate(in_parallel(of_block, np.array_split(inputs, len(inputs) // ROWS_AT_ONCE + 1)))
-
-
-def in_parallel(function: Callable[[Any], Result], items: Iterable[Any]) -> list[Result]:
-    """A thread an item and none inside BLAS: faster on small matrices, and the same on any number of cores."""
-    with _blas().limit(limits=1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(function, items))
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
 
 
 def _fit_member(lessons: Lessons, blur: np.ndarray, settings: NetworkSettings, seed: int) -> Network:

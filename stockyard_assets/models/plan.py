@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,6 +10,9 @@ from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.store.files import code_version, digest, read_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.vocabulary import PITCH_GROUPS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MIN_TRAINING_PITCHES = 50_000
 
@@ -21,6 +25,9 @@ class Part:
     model: str
     group: int | None = None
     stand: str | None = None
+
+    def sees(self, pitches: "pd.DataFrame") -> "pd.Series | bool":
+        return self.group is None or (pitches["group"] == self.group) & (pitches["stand"] == self.stand)
 
 
 LOCATION_PARTS = tuple(
@@ -75,7 +82,7 @@ class Plan(BaseModel):
         """Named by all that determines the fit, so that a recipe reuses whatever it leaves unchanged."""
         sections = {"seed", part.model, *(("stuff", "stuff_in_pitching") if part == PITCHING else ())}
         key = digest(self.recipe.model_dump(include=sections), self.data, self.code, split.seasons, split.held_out_fold)
-        return store.root / "models" / "fits" / f"{part.name}-{key}"
+        return store.models / "fits" / f"{part.name}-{key}"
 
 
 class Intent(BaseModel):
@@ -87,7 +94,7 @@ class Intent(BaseModel):
 
     @staticmethod
     def path(store: Store) -> Path:
-        return store.root / "models" / "plan.json"
+        return store.models / "plan.json"
 
     @classmethod
     def load(cls, store: Store) -> "Intent":

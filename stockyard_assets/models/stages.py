@@ -65,6 +65,12 @@ def probabilities(margins: np.ndarray) -> np.ndarray:
     ).T
 
 
+def margins_of(chances: np.ndarray) -> np.ndarray:
+    """The inverse of `probabilities`."""
+    yes, no = np.array(_YES, chances.dtype), np.array(_ASKED, chances.dtype) - _YES
+    return np.log((yes @ chances.T).clip(1e-30) / (no @ chances.T).clip(1e-30)).T
+
+
 def log_loss(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """One value a pitch."""
     return -(labels * np.log(predicted.clip(1e-7))).sum(axis=1)

@@ -9,15 +9,13 @@ import pandas as pd
 from stockyard_assets.models.controls import CONTROL_FEATURES, CONTROL_TARGETS
 from stockyard_assets.models.plan import STUFF, Part, Plan, Split
 from stockyard_assets.models.sub_model import SubModel, fit_sub_model
+from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.memory import release_memory
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RUN_VALUE_TARGETS
-from stockyard_assets.store.vocabulary import REGULAR_SEASON
 
-ROUTING = ["game_type", "pitcher", "group", "stand", "balls", "strikes"]
 # Beyond this, more pitches add memory and time faster than accuracy. Each season is then thinned alike.
 MAX_TRAINING_PITCHES = 2_200_000
 
@@ -25,28 +23,6 @@ MAX_TRAINING_PITCHES = 2_200_000
 def fold_of(pitchers: pd.Series) -> np.ndarray:
     """0 or 1, by a multiplicative hash: ids alone follow age and origin."""
     return (pitchers.to_numpy() * 2654435761 >> 16) % 2
-
-
-def rows_of(part: Part, pitches: pd.DataFrame) -> np.ndarray:
-    if part.group is None:
-        return np.ones(len(pitches), bool)
-    return ((pitches["group"] == part.group) & (pitches["stand"] == part.stand)).to_numpy()
-
-
-def read_targets(store: Store, season: int, columns: Sequence[str], expected_rows: int) -> pd.DataFrame:
-    targets = store.read(RUN_VALUE_TARGETS, season, ["season", *columns])[list(columns)]
-    if len(targets) != expected_rows:
-        raise StockyardError(f"run_value_targets for {season} is behind pitch_features. `stockyard run` repairs it.")
-    return targets
-
-
-def read_regular_season(
-    store: Store, season: int, features: Sequence[str] | None, targets: Sequence[str]
-) -> pd.DataFrame:
-    """Features and targets side by side."""
-    pitches = store.read(PITCH_FEATURES, season, features and list(dict.fromkeys([*ROUTING, *features])))
-    results = read_targets(store, season, targets, len(pitches))
-    return pd.concat([pitches, results], axis=1)[pitches["game_type"] == REGULAR_SEASON].reset_index(drop=True)
 
 
 def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
@@ -79,7 +55,7 @@ def fit_every_split(store: Store, plan: Plan, part: Part) -> list[Path]:
 def training_pitches(store: Store, part: Part, split: Split, features: Sequence[str]) -> pd.DataFrame:
     def of_season(season: int) -> pd.DataFrame:
         pitches = read_regular_season(store, season, features, [*LABELS, *LAUNCH, *CONTROL_TARGETS])
-        kept = rows_of(part, pitches) & (fold_of(pitches["pitcher"]) != split.held_out_fold)
+        kept = part.sees(pitches) & (fold_of(pitches["pitcher"]) != split.held_out_fold)
         share = MAX_TRAINING_PITCHES / len(split.seasons) / max(len(pitches), 1)
         return pitches[kept & (np.random.default_rng(season).random(len(pitches)) < share)]
 

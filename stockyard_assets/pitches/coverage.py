@@ -15,6 +15,7 @@ MIN_SHARE_OF_DAYS = 0.9
 # One team's or one pitcher's file has a few teams in most of its games, and holds half of each at best.
 MIN_TEAM_BALANCE = 0.7
 MIN_PITCHES_A_GAME = 220
+MIN_PITCHERS_IN_A_CROSS_SECTION = 150
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Coverage:
     """Every team's games, from opening day to the last stored date."""
     complete: bool
     """The same, to the end of the regular season."""
+
+
+def is_cross_section(rows: pd.DataFrame, pitches: int) -> bool:
+    """Whether these rows' average can stand for the league's. That of a few chosen pitchers cannot."""
+    whole_games = pitches >= MIN_PITCHES_A_GAME * rows["game_pk"].nunique()
+    return whole_games or rows["pitcher"].nunique() >= MIN_PITCHERS_IN_A_CROSS_SECTION
 
 
 def season_coverage(store: Store, season: int, today: date) -> Coverage:

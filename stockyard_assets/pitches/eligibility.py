@@ -84,3 +84,11 @@ def count_statuses(raw: pd.DataFrame, status: pd.Categorical) -> pd.DataFrame:
     rows = raw[["season", "game_type"]].assign(status=status, value=value.fillna(""))
     counts = rows.groupby(list(rows.columns), observed=True).size().reset_index(name="pitches")
     return counts.astype({"status": str})
+
+
+def is_regular(rows: pd.DataFrame) -> np.ndarray:
+    return (rows["game_type"] == REGULAR_SEASON).to_numpy()
+
+
+def regular_season(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[is_regular(rows)]

@@ -5,14 +5,13 @@ import pandas as pd
 
 from stockyard_assets.pitches.arsenal import describe_arsenal
 from stockyard_assets.pitches.delivery import measure_delivery
-from stockyard_assets.pitches.eligibility import FLIGHT, GRADED, TRACKING, count_statuses, pitch_status
+from stockyard_assets.pitches.eligibility import FLIGHT, GRADED, TRACKING, count_statuses, is_regular, pitch_status
 from stockyard_assets.pitches.habits import describe_habits
 from stockyard_assets.pitches.location import describe_location
 from stockyard_assets.pitches.sequence import describe_sequence
 from stockyard_assets.pitches.shape import describe_shape
 from stockyard_assets.store.schema import FLOAT32
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES, PITCH_KEY
-from stockyard_assets.store.vocabulary import REGULAR_SEASON
 
 # All that is known when the ball reaches the plate. Features are built from these columns alone.
 KNOWN_BEFORE_THE_SWING = [
@@ -52,10 +51,6 @@ def build_features(raw: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         for column in PITCH_FEATURES.columns
     }
     return pd.DataFrame(columns, copy=False), counts
-
-
-def is_regular(pitches: pd.DataFrame) -> np.ndarray:
-    return (pitches["game_type"] == REGULAR_SEASON).to_numpy()
 
 
 def pitching_team(raw: pd.DataFrame) -> pd.Series:

@@ -1,9 +1,12 @@
 """Box-score lines counted from raw pitches, and the rates that follow from them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.features import is_regular, pitching_team
+from stockyard_assets.pitches.eligibility import is_regular
+from stockyard_assets.pitches.features import pitching_team
 from stockyard_assets.pitches.innings import Flow, starts_of_runs
 from stockyard_assets.pitches.outcomes import FIELD_OUT, STRIKEOUTS, SWINGING_STRIKE, WALKS, outcomes_of
 
@@ -12,6 +15,9 @@ COUNTED = [
     *("whiffs", "fly_balls", "infield_flies", "runs"),
 ]
 EARNED_SHARE_OF_RUNS = 0.92
+TYPICAL_ERA, MIN_LEAGUE_OUTS = 4.15, 9_000
+# Runs per nine innings for one such event an inning.
+FIP_WEIGHTS = {"home_runs": 13, "walks": 3, "hit_batters": 3, "strikeouts": -2}
 GAME_LINE_COLUMNS = [
     *("season", "game_pk", "at_bat_number", "game_date", "game_type", "pitcher", "home_team", "away_team"),
     *("inning", "inning_topbot", "outs_when_up", "on_1b", "on_2b", "on_3b", "bat_score", "fld_score"),
@@ -60,8 +66,16 @@ def _leverage(raw: pd.DataFrame, state: np.ndarray) -> np.ndarray:
 
 def fip(totals: pd.DataFrame) -> pd.Series:
     """FIP of each row, with the constant that gives these rows together the league's ERA."""
-    runs = 13 * totals["home_runs"] + 3 * (totals["walks"] + totals["hit_batters"]) - 2 * totals["strikeouts"]
-    return per_inning_on_scale(runs, totals, EARNED_SHARE_OF_RUNS)
+    return per_inning_on_scale(fip_runs(totals), totals, EARNED_SHARE_OF_RUNS)
+
+
+def fip_runs(totals: pd.DataFrame, events: Iterable[str] = FIP_WEIGHTS) -> pd.Series:
+    return sum(FIP_WEIGHTS[event] * totals[event] for event in events)
+
+
+def league_era(game_lines: pd.DataFrame) -> float:
+    outs = game_lines["outs"].sum()
+    return 27 * EARNED_SHARE_OF_RUNS * game_lines["runs"].sum() / outs if outs >= MIN_LEAGUE_OUTS else TYPICAL_ERA
 
 
 def per_inning_on_scale(runs: pd.Series, totals: pd.DataFrame, share_of_runs: float) -> pd.Series:

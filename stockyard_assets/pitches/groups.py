@@ -64,3 +64,10 @@ def lookup(values: pd.Series, table: Mapping[Any, Any], default: Any) -> np.ndar
 
 def or_else(values: np.ndarray, fallback: np.ndarray | float) -> np.ndarray:
     return np.where(np.isnan(values), fallback, values)
+
+
+def mean_over_pitches(rows: pd.DataFrame, keys: Sequence[str], columns: Sequence[str]) -> pd.DataFrame:
+    """By `keys`, from rows that are themselves means over `pitches` each."""
+    by = [rows[key] for key in keys]
+    totals = rows[list(columns)].mul(rows["pitches"], axis=0).groupby(by).sum()
+    return totals.div(rows["pitches"].groupby(by).sum(), axis=0)

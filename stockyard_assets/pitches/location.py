@@ -14,7 +14,7 @@ MIN_PITCHES_FOR_OWN_ZONE = 50
 
 
 @dataclass(frozen=True)
-class Era:
+class ZoneRules:
     """Savant's conventions, and the league's called zone: where half of takes are strikes, at the plate's front."""
 
     plate_y: float
@@ -25,24 +25,24 @@ class Era:
     called_half_width: float
 
 
-UMPIRED = Era(physics.PLATE_FRONT_Y, 3.385, 1.597, 3.46, 1.50, 0.92)
-ABS = Era(physics.PLATE_MIDDLE_Y, 3.216, 1.623, 3.45, 1.57, 0.845)
+UMPIRED = ZoneRules(physics.PLATE_FRONT_Y, 3.385, 1.597, 3.46, 1.50, 0.92)
+ABS = ZoneRules(physics.PLATE_MIDDLE_Y, 3.216, 1.623, 3.45, 1.57, 0.845)
 
 
 def describe_location(raw: pd.DataFrame, delivery: Columns, arsenal: Columns, regular: np.ndarray) -> Columns:
     """Location inputs of one season's pitches, and the inputs that join location to shape."""
-    era = ABS if raw["season"].iloc[0] >= FIRST_ABS_SEASON else UMPIRED
+    rules = ABS if raw["season"].iloc[0] >= FIRST_ABS_SEASON else UMPIRED
     vx, vy, vz, ax, ay, az = (raw[name].to_numpy() for name in ("vx0", "vy0", "vz0", "ax", "ay", "az"))
     with np.errstate(invalid="ignore", divide="ignore"):
-        listed, front = physics.seconds_to(era.plate_y, vy, ay), physics.seconds_to(physics.PLATE_FRONT_Y, vy, ay)
+        listed, front = physics.seconds_to(rules.plate_y, vy, ay), physics.seconds_to(physics.PLATE_FRONT_Y, vy, ay)
     x = raw["plate_x"].to_numpy() + physics.travel(vx, ax, listed, front)
     z = raw["plate_z"].to_numpy() + physics.travel(vz, az, listed, front)
 
-    top = era.called_top * _relative_to_league(raw, "sz_top", era.listed_top, regular)
-    bottom = era.called_bottom * _relative_to_league(raw, "sz_bot", era.listed_bottom, regular)
+    top = rules.called_top * _relative_to_league(raw, "sz_top", rules.listed_top, regular)
+    bottom = rules.called_bottom * _relative_to_league(raw, "sz_bot", rules.listed_bottom, regular)
     bats_right = (raw["stand"] == "R").to_numpy()
     away, half_height = np.where(bats_right, 1.0, -1.0), (top - bottom) / 2
-    zone_x, zone_z = x * away / era.called_half_width, (z - bottom) / half_height - 1
+    zone_x, zone_z = x * away / rules.called_half_width, (z - bottom) / half_height - 1
 
     same_hand = bats_right != delivery["lefty"]
     run_away = np.where(same_hand, -1.0, 1.0)
@@ -64,7 +64,7 @@ def describe_location(raw: pd.DataFrame, delivery: Columns, arsenal: Columns, re
             x * away - delivery["release_side_ft"] * run_away, break_away / 12, distance
         ),
         "break_away_in": break_away,
-        "apparent_x": zone_x - unseen * arsenal["run_gap_in"] * run_away / 12 / era.called_half_width,
+        "apparent_x": zone_x - unseen * arsenal["run_gap_in"] * run_away / 12 / rules.called_half_width,
         "apparent_z": zone_z + unseen * extra_fall / half_height,
         "decision_x_ft": x + physics.travel(vx, ax, front, front - physics.DECISION_SECONDS),
         "decision_z_ft": z + physics.travel(vz, az, front, front - physics.DECISION_SECONDS),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.features import is_regular
+from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.pitches.groups import lookup
 from stockyard_assets.pitches.innings import INNING_OVER, Flow
 from stockyard_assets.pitches.outcomes import (

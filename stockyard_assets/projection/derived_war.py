@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS, fip, per_inning_on_scale
+from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS, fip, fip_runs, per_inning_on_scale
+from stockyard_assets.pitches.groups import mean_over_pitches
 
 # Pitchers share 430 wins over a season of 2,430 games.
 WAR_A_GAME = 430 / 2430
@@ -29,7 +30,7 @@ def derive_lines(games: pd.DataFrame) -> pd.DataFrame:
             "fip": fip(totals),
             "xfip": fip(totals.assign(home_runs=expected_home_runs.fillna(totals["home_runs"]))),
             "leverage": by_pitcher["leverage"].mean(),
-            "fastball_mph": _by_pitches(speeds, speeds["fastball_mph"]),
+            "fastball_mph": _fastball_mph(speeds),
             "war": _war(games),
         }
     )
@@ -40,8 +41,7 @@ def late_season_trends(games: pd.DataFrame) -> pd.DataFrame:
     late = speeds.groupby("pitcher").tail(3)
     return pd.DataFrame(
         {
-            "late_speed_change_mph": _by_pitches(late, late["fastball_mph"])
-            - _by_pitches(speeds, speeds["fastball_mph"]),
+            "late_speed_change_mph": _fastball_mph(late) - _fastball_mph(speeds),
             "days_absent_at_end": (games["game_date"].max() - games.groupby("pitcher")["game_date"].max()).dt.days,
         }
     )
@@ -67,8 +67,8 @@ def _war(games: pd.DataFrame) -> pd.Series:
 
 
 def _fielding_independent_runs(rows: pd.DataFrame) -> pd.Series:
-    free_passes, sure_outs = rows["walks"] + rows["hit_batters"], rows["strikeouts"] + rows["infield_flies"]
-    return 13 * rows["home_runs"] + 3 * free_passes - 2 * sure_outs
+    """For WAR, an infield fly is as sure an out as a strikeout."""
+    return fip_runs(rows.assign(strikeouts=rows["strikeouts"] + rows["infield_flies"]))
 
 
 def _park_factors(games: pd.DataFrame) -> pd.Series:
@@ -83,5 +83,5 @@ def _park_factors(games: pd.DataFrame) -> pd.Series:
     return 1 + games["park"].map(excess).fillna(0)
 
 
-def _by_pitches(games: pd.DataFrame, values: pd.Series) -> pd.Series:
-    return (values * games["pitches"]).groupby(games["pitcher"]).sum() / games.groupby("pitcher")["pitches"].sum()
+def _fastball_mph(games: pd.DataFrame) -> pd.Series:
+    return mean_over_pitches(games, ["pitcher"], ["fastball_mph"])["fastball_mph"]

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.grades.scale import regular_season
-from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS
+from stockyard_assets.grades.rollups import Z_90
+from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.pitches.game_lines import COUNTED, FIP_WEIGHTS, fip_runs, league_era
+from stockyard_assets.projection.predictors import TYPICAL_AGE
 
-RUNS_PER_NINE = 148.0
+PITCHES_PER_NINE = 148.0
 """Pitches in nine innings, which turn run value a pitch into the ERA scale."""
 LAST_SEASON_WEIGHT = 0.6
 # Pitches of league average added to each signal. Stuff is known at once; results take seasons.
@@ -26,11 +28,13 @@ PREDICTORS = [*BALLAST, "age", "starter", "constant"]
 CUT_DAYS = ("05-01", "06-01", "07-01", "08-01")
 MIN_FUTURE_PITCHES = 100
 # Fitted on 2023 with no prior. A folder's own finished seasons move the weights away from these.
-PRIOR_WEIGHTS = np.array([0.38, -0.2, 0.44, 0.04, 0.26, 0.27, -0.02, -0.23, 0.04, -0.03])
+PRIOR_WEIGHTS = {
+    **{"stuff_rv": 0.38, "command_rv": -0.2, "pitching_rv": 0.44, "xrv": 0.04, "rv": 0.26},
+    **{"strikeouts": 0.27, "walks": -0.02, "age": -0.23, "starter": 0.04, "constant": -0.03},
+}
 RIDGE = 10.0
 TALENT_SD, LUCK_SD_A_PITCH = 0.6, 35.0
 HORIZON_PITCHES = {True: 1400, False: 500}
-Z_90, TYPICAL_ERA, TYPICAL_AGE, MIN_LEAGUE_OUTS = 1.645, 4.15, 29, 9_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Forecaster:
 def game_signals(outings: pd.DataFrame, game_lines: pd.DataFrame) -> pd.DataFrame:
     """One row a pitcher and game, with each signal as a total on the ERA scale."""
     outings, values = regular_season(outings), [name for name in BALLAST if name.endswith("rv")]
-    totals = outings[values].mul(RUNS_PER_NINE * outings["pitches"], axis=0).assign(pitches=outings["pitches"])
+    totals = outings[values].mul(PITCHES_PER_NINE * outings["pitches"], axis=0).assign(pitches=outings["pitches"])
     lines = game_lines.set_index(["game_pk", "pitcher"])
     games = (
         totals.groupby([outings["game_pk"], outings["pitcher"]])
@@ -55,13 +59,9 @@ def game_signals(outings: pd.DataFrame, game_lines: pd.DataFrame) -> pd.DataFram
         .join(lines[["season", "game_date", "started"]], how="inner")
     )
     counts = lines[COUNTED].reindex(games.index)
-    free_passes = counts["walks"] + counts["hit_batters"]
-    # FIP's weights are runs per nine innings for one event an inning.
-    scale = RUNS_PER_NINE / 9
-    fip = 13 * counts["home_runs"] + 3 * free_passes - 2 * counts["strikeouts"]
-    return games.assign(
-        strikeouts=-2 * scale * counts["strikeouts"], walks=3 * scale * free_passes, fip=scale * fip
-    ).reset_index()
+    events = {"strikeouts": ["strikeouts"], "walks": ["walks", "hit_batters"], "fip": list(FIP_WEIGHTS)}
+    runs = {signal: PITCHES_PER_NINE / 9 * fip_runs(counts, counted) for signal, counted in events.items()}
+    return games.assign(**runs).reset_index()
 
 
 def against_league(games: pd.DataFrame) -> pd.DataFrame:
@@ -71,7 +71,7 @@ def against_league(games: pd.DataFrame) -> pd.DataFrame:
     return (totals - np.outer(totals["pitches"], league)).assign(pitches=totals["pitches"])
 
 
-def predictors(games: pd.DataFrame, season: int, ages: pd.Series) -> pd.DataFrame:
+def forecast_inputs(games: pd.DataFrame, season: int, ages: pd.Series) -> pd.DataFrame:
     """`games` holds only what was known at the time. One row for each pitcher seen in `season`."""
     now, last = (against_league(games[games["season"] == year]) for year in (season, season - 1))
     totals = now + LAST_SEASON_WEIGHT * last.reindex(now.index, fill_value=0)
@@ -81,13 +81,13 @@ def predictors(games: pd.DataFrame, season: int, ages: pd.Series) -> pd.DataFram
     return shrunk.assign(age=age, starter=recent.groupby("pitcher")["started"].mean() - 0.5, constant=1.0)[PREDICTORS]
 
 
-def fit_forecaster(games: pd.DataFrame, ages: Mapping[int, pd.Series], prior: np.ndarray = PRIOR_WEIGHTS) -> Forecaster:
+def fit_forecaster(games: pd.DataFrame, ages: Mapping[int, pd.Series]) -> Forecaster:
     """Ridge regression of the rest of each season in `ages` on what was known at four dates within it."""
-    cuts = []
+    cuts, prior = [], np.array([PRIOR_WEIGHTS[name] for name in PREDICTORS])
     for season, season_ages in ages.items():
         for cut in pd.to_datetime([f"{season}-{day}" for day in CUT_DAYS]):
             future = against_league(games[(games["season"] == season) & (games["game_date"] >= cut)])
-            known = predictors(games[games["game_date"] < cut], season, season_ages)
+            known = forecast_inputs(games[games["game_date"] < cut], season, season_ages)
             cuts.append(known.join(future[future["pitches"] >= MIN_FUTURE_PITCHES].add_prefix("next_"), how="inner"))
     if not sum(map(len, cuts)):
         return Forecaster(prior)
@@ -110,10 +110,9 @@ def _variance(pitches: np.ndarray) -> np.ndarray:
 def forecast(
     forecaster: Forecaster, games: pd.DataFrame, game_lines: pd.DataFrame, season: int, ages: pd.Series
 ) -> pd.DataFrame:
-    known, lines = predictors(games, season, ages), game_lines[game_lines["season"] == season]
-    outs = lines["outs"].sum()
-    league = 27 * EARNED_SHARE_OF_RUNS * lines["runs"].sum() / outs if outs >= MIN_LEAGUE_OUTS else TYPICAL_ERA
-    era, horizon = league + known @ forecaster.weights, (known["starter"] >= 0).map(HORIZON_PITCHES)
+    known, lines = forecast_inputs(games, season, ages), game_lines[game_lines["season"] == season]
+    era = league_era(lines) + known @ forecaster.weights
+    horizon = (known["starter"] >= 0).map(HORIZON_PITCHES)
     margin = forecaster.margin(horizon)
     rows = {"forecast_era": era, "forecast_era_low": (era - margin).clip(0), "forecast_era_high": era + margin}
     return (

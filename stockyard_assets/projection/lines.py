@@ -5,6 +5,7 @@ import pandas as pd
 from stockyard_assets.pitches.coverage import season_coverage
 from stockyard_assets.projection.derived_war import derive_lines, late_season_trends
 from stockyard_assets.sources.fangraphs import entropy_bits
+from stockyard_assets.sources.stats_api import season_age
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import is_over, today
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_LINES, PLAYERS, REPORTED_LINES
@@ -34,7 +35,7 @@ def season_lines(store: Store, season: int) -> pd.DataFrame:
         if coverage.complete:
             lines = lines.join(late_season_trends(games)).assign(mix_entropy=_mix_entropy(store, season))
     born = store.read(PLAYERS, season).set_index("player")["birth_date"]
-    lines["age"] = lines["age"].fillna((pd.Timestamp(season, 6, 30) - born).dt.days // 365.25)
+    lines["age"] = lines["age"].fillna(season_age(born, season))
     lines = lines.assign(season=season, final=final, everyone=bool(everyone))
     return lines.rename_axis("pitcher").reset_index().reindex(columns=PITCHING_LINES.names)
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from stockyard_assets.pitches.coverage import is_cross_section
 from stockyard_assets.projection.forecast import Forecaster, fit_forecaster, forecast, game_signals
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS
@@ -10,8 +11,18 @@ from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_L
 SEASONS_TO_FIT_ON = 3
 
 
+def can_forecast(store: Store, season: int) -> bool:
+    """Each signal is measured against the season's other pitchers, so they must stand for the league."""
+    games = store.read(GAME_LINES, season, ["game_pk", "pitcher", "pitches"])
+    return is_cross_section(games, games["pitches"].sum())
+
+
 def forecast_season(store: Store, season: int) -> tuple[pd.DataFrame, Forecaster]:
-    earlier = [year for year in store.seasons(OUTINGS) if season - SEASONS_TO_FIT_ON <= year < season]
+    earlier = [
+        year
+        for year in store.seasons(OUTINGS)
+        if season - SEASONS_TO_FIT_ON <= year < season and can_forecast(store, year)
+    ]
     game_lines = store.read(GAME_LINES, [*earlier, season])
     games = game_signals(store.read(OUTINGS, [*earlier, season]), game_lines)
     lines = store.read(PITCHING_LINES, columns=["season", "pitcher", "age"])

@@ -1,11 +1,12 @@
-"""Each pitch's grades beside its shape, and where it stands among its kind."""
+"""Where each pitcher, and each of his pitches, stands among its kind."""
 
 import pandas as pd
 
 from stockyard_assets.grades.rollups import MODERATE_PITCHES
+from stockyard_assets.pitches.groups import mean_over_pitches
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS
-from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES
+from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS
 from stockyard_assets.store.vocabulary import GRADES, REGULAR_SEASON
 
@@ -17,14 +18,17 @@ def arsenals(store: Store, season: int) -> pd.DataFrame:
     """One row a pitcher and pitch type, most used first."""
     keys = ["pitcher", "pitch_type"]
     outings = store.read(OUTINGS, season, [*keys, "pitches", *SHAPE], [("game_type", "==", REGULAR_SEASON)])
-    totals = outings.assign(**outings[SHAPE].mul(outings["pitches"], axis=0)).groupby(keys).sum()
-    rows = store.read(PITCH_TYPE_GRADES, season).join(totals[SHAPE].div(totals["pitches"], axis=0), on=keys)
+    rows = store.read(PITCH_TYPE_GRADES, season).join(mean_over_pitches(outings, keys, SHAPE), on=keys)
     rows = rows.merge(store.read(PITCHERS, season, ["pitcher", "role"]))
     rows["usage"] = rows["pitches"] / rows.groupby("pitcher")["pitches"].transform("sum")
-    return with_percentiles(rows, ["pitch_type", "role"]).sort_values(["pitcher", "pitches"], ascending=[True, False])
+    return _with_percentiles(rows, ["pitch_type", "role"]).sort_values(["pitcher", "pitches"], ascending=[True, False])
 
 
-def with_percentiles(rows: pd.DataFrame, within: list[str]) -> pd.DataFrame:
+def ranked_pitchers(store: Store, season: int) -> pd.DataFrame:
+    return _with_percentiles(store.read(PITCHERS, season).merge(store.read(PITCHER_GRADES, season)), ["role"])
+
+
+def _with_percentiles(rows: pd.DataFrame, within: list[str]) -> pd.DataFrame:
     """Among those with 50 or more pitches; empty for the rest, and where there are under ten to compare."""
     peers = rows[rows["pitches"] >= MODERATE_PITCHES].groupby(within)
     size = peers["pitches"].transform("size")

@@ -51,10 +51,8 @@ def _colour(waterfall: Waterfall, change: float) -> str:
 
 
 def _draw_steps(axes: Axes, waterfall: Waterfall) -> None:
-    levels, places = (
-        list(accumulate((bar.value for bar in waterfall.steps), initial=waterfall.start.value)),
-        waterfall.decimals,
-    )
+    levels = list(accumulate((bar.value for bar in waterfall.steps), initial=waterfall.start.value))
+    places = waterfall.decimals
     room = 0.16 * (max(levels) - min(levels)) or 1
     last = len(levels)
     axes.set(xlim=(min(levels) - room, max(levels) + room), ylim=(last + 0.5, -0.5), yticks=[], xlabel=waterfall.unit)

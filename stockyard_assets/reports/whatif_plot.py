@@ -1,15 +1,33 @@
 """Stuff+ over the movement plane."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
+from stockyard_assets.daily.whatif import PLANE_INCHES, StuffGrader, movement_plane
 from stockyard_assets.reports.style import INK, MUTED, RULE, styled
+from stockyard_assets.store.vocabulary import PITCH_TYPES
 
 Point = tuple[float, float]
 
 
+def whatif_figure(
+    grader: StuffGrader, name: str, before: pd.DataFrame, after: pd.DataFrame, pitch_type: str, footer: str
+) -> Figure:
+    pitches, ranges = after[after["pitch_type"] == pitch_type], grader.bundle.card["ranges"].get(pitch_type, {})
+    title = f"{name}: {PITCH_TYPES[pitch_type][0].lower()} at {pitches['speed_mph'].mean():.1f} mph"
+    was, others = _mean_breaks(before).get(pitch_type), _mean_breaks(after)
+    now = others.pop(pitch_type)
+    return _draw(PLANE_INCHES, movement_plane(grader, pitches), ranges, was, now, others, title, footer)
+
+
+def _mean_breaks(pitches: pd.DataFrame) -> dict[str, Point]:
+    means = pitches.groupby("pitch_type")[["run_in", "ride_in"]].mean().astype(float).round(1)
+    return {pitch_type: (run, ride) for pitch_type, run, ride in means.itertuples()}
+
+
 @styled
-def movement_plane_figure(
+def _draw(
     inches: np.ndarray,
     plane: np.ndarray,
     ranges: dict[str, list[float]],

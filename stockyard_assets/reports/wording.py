@@ -70,5 +70,9 @@ def readable(rows: pd.DataFrame) -> list[dict[str, str]]:
 
 def provenance(through: Any, simulated: bool, in_sample: bool = False) -> str:
     """The line that goes with every table, card and page."""
-    notes = ["SIMULATED league."] * simulated + [f"Data through {pd.Timestamp(through):%Y-%m-%d}."]
-    return " ".join(notes + ["The model trained on this season."] * in_sample)
+    note = marked(f"Data through {pd.Timestamp(through):%Y-%m-%d}.", simulated)
+    return f"{note} The model trained on this season." if in_sample else note
+
+
+def marked(note: str, simulated: bool) -> str:
+    return f"SIMULATED league. {note}" if simulated else note

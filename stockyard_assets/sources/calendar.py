@@ -12,11 +12,19 @@ from stockyard_assets.store.tables.pitches import RAW_PITCHES
 
 # Savant revises pitch types and posts arm angles for about this long.
 TRAILING_WINDOW = timedelta(days=10)
+SEASONS_IN_A_FIRST_LOAD = 3
 
 
 def widest_season(season: int) -> tuple[date, date]:
     """Used only when the Stats API cannot say when the season runs."""
     return date(season, 2, 15), date(season, 11, 15)
+
+
+def default_seasons(store: Store) -> list[int]:
+    """What is stored or under way, and the present season. A new folder takes the last three too."""
+    year = today().year
+    begun = {int(path.name) for path in (store.downloads).glob("[0-9][0-9][0-9][0-9]")}
+    return sorted({*({*store.seasons(RAW_PITCHES), *begun} or range(year - SEASONS_IN_A_FIRST_LOAD, year)), year})
 
 
 def seasons_in_play(store: Store, with_sources: bool) -> list[int]:

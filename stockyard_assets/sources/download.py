@@ -4,8 +4,9 @@ import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ from stockyard_assets.sources.savant_rows import merge_pitches
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.folder import Store, to_arrow, write_parquet
-from stockyard_assets.store.settings import savant_url
+from stockyard_assets.store.settings import TIME_ZONE, savant_url
 from stockyard_assets.store.tables.lines import SCHEDULE
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.vocabulary import SPRING
@@ -39,10 +40,11 @@ class SeasonDownload:
     season: int
     today: date
     progress: Callable[[str], None]
+    schedule_is_stale: bool = False
     failures: dict[date, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.replies = self.store.root / "downloads" / str(self.season)
+        self.replies = self.store.downloads / str(self.season)
         self.fetched_on = read_fetch_log(self.store, self.season)
         schedule = self.store.read(SCHEDULE, self.season).set_index("game_pk")
         self.schedule = schedule[schedule["finished_on"] < pd.Timestamp(self.today)]
@@ -83,18 +85,19 @@ class SeasonDownload:
 
     def _missing_games(self, pitches: pd.DataFrame) -> pd.DataFrame:
         """Finished games that are absent or cut short. Savant does not carry every spring game."""
-        lacking = self.schedule[~self.schedule.index.isin(self._whole_games(pitches))]
+        lacking = self._games_lacking(pitches)
         return lacking[lacking["game_type"] != SPRING]
 
     def _due(self, pitches: pd.DataFrame, doubtful: set[date]) -> list[date]:
-        if self.has_schedule:
-            last_play = self.schedule.groupby("game_date")["finished_on"].max()
-            finished = {day.date(): last.date() for day, last in last_play.items()}
-            lacking = self._days_lacking(pitches)
-        else:
-            calendar = pd.date_range(*widest_season(self.season)).date
-            finished = {day: day for day in calendar if day < self.today}
-            lacking = set(finished) - set(pitches["game_date"].drop_duplicates().dt.date)
+        last_play = self.schedule.groupby("game_date")["finished_on"].max()
+        finished = {day.date(): last.date() for day, last in last_play.items()}
+        lacking = self._days_lacking(pitches)
+        if self.schedule_is_stale or not self.has_schedule:
+            # Any day that the schedule does not reach may have had games.
+            known_through, calendar = max(finished, default=date.min), pd.date_range(*widest_season(self.season)).date
+            beyond = {day: day for day in calendar if known_through < day < self.today}
+            finished |= beyond
+            lacking |= set(beyond) - set(pitches["game_date"].drop_duplicates().dt.date)
 
         def is_due(day: date) -> bool:
             settled_on = finished[day] + TRAILING_WINDOW
@@ -106,7 +109,10 @@ class SeasonDownload:
         return sorted(missing | doubtful | set(filter(is_due, finished)))
 
     def _days_lacking(self, pitches: pd.DataFrame) -> set[date]:
-        return set(self.schedule.loc[~self.schedule.index.isin(self._whole_games(pitches)), "game_date"].dt.date)
+        return set(self._games_lacking(pitches)["game_date"].dt.date)
+
+    def _games_lacking(self, pitches: pd.DataFrame) -> pd.DataFrame:
+        return self.schedule[~self.schedule.index.isin(self._whole_games(pitches))]
 
     def _whole_games(self, pitches: pd.DataFrame) -> pd.Index:
         """Games that run from their first batter to a possible last pitch in their last inning."""
@@ -121,6 +127,11 @@ class SeasonDownload:
 
     def _reply(self, day: date) -> Path:
         return self.replies / f"{day}.parquet"
+
+    def _received_on(self, day: date) -> date:
+        """Earlier than today, if an interrupted run saved the reply."""
+        saved = datetime.fromtimestamp(self._reply(day).stat().st_mtime, ZoneInfo(TIME_ZONE))
+        return min(saved.date(), self.today)
 
     def _fetch(self, days: list[date]) -> list[date]:
         def save(day: date) -> str | None:
@@ -156,11 +167,16 @@ class SeasonDownload:
         if not days:
             return stored, set()
         fresh = merge_pitches([pd.read_parquet(self._reply(day)).astype({"game_date": "M8[ms]"}) for day in days])
-        before = stored["game_pk"].value_counts()
-        after = fresh["game_pk"].value_counts().reindex(before.index, fill_value=0)
-        revised = (after >= KEPT_AT_LEAST * before) & before.index.isin(self._whole_games(fresh))
-        kept = before.index[~revised & (after < before)]
+        before = _sizes(stored)
+        after = _sizes(fresh).reindex(before.index, fill_value=0)
+        revised = (after >= KEPT_AT_LEAST * before).all(axis=1) & before.index.isin(self._whole_games(fresh))
+        kept = before.index[~revised & (after < before).any(axis=1)]
         unchanged = stored[stored["game_pk"].isin(kept)]
         doubtful = set(unchanged["game_date"].drop_duplicates().dt.date) & set(days)
-        self.fetched_on |= dict.fromkeys(set(days) - doubtful, self.today)
+        self.fetched_on |= {day: self._received_on(day) for day in set(days) - doubtful}
         return merge_pitches([unchanged, fresh[~fresh["game_pk"].isin(kept)]]), doubtful
+
+
+def _sizes(pitches: pd.DataFrame) -> pd.DataFrame:
+    """By game: its rows, and those of them with tracking."""
+    return pitches.groupby("game_pk")[["pitch_number", "release_speed"]].count()

@@ -6,17 +6,8 @@ from pathlib import Path
 from stockyard_assets.store.files import read_json, write_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import entry_path
-from stockyard_assets.store.settings import today
+from stockyard_assets.store.tables.lines import REPORTED_LINES, SCHEDULE
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
-
-SEASONS_IN_A_FIRST_LOAD = 3
-
-
-def default_seasons(store: Store) -> list[int]:
-    """What is stored or under way, and the present season. A new folder takes the last three too."""
-    year = today().year
-    begun = {int(path.name) for path in (store.root / "downloads").glob("[0-9][0-9][0-9][0-9]")}
-    return sorted({*({*store.seasons(RAW_PITCHES), *begun} or range(year - SEASONS_IN_A_FIRST_LOAD, year)), year})
 
 
 def read_fetch_log(store: Store, season: int) -> dict[date, date]:
@@ -32,9 +23,9 @@ def mark_for_refresh(store: Store, season: int) -> None:
     """Make every stored day due again."""
     days = store.read(RAW_PITCHES, season, ["game_date"])["game_date"].drop_duplicates().dt.date
     write_fetch_log(store, season, dict.fromkeys(days, date.min))
-    for asset in ("schedule", "raw_pitches", "reported_lines"):
-        entry_path(store, asset, season).unlink(missing_ok=True)
+    for table in (SCHEDULE, RAW_PITCHES, REPORTED_LINES):
+        entry_path(store, table.name, season).unlink(missing_ok=True)
 
 
 def _fetch_log(store: Store, season: int) -> Path:
-    return store.root / "downloads" / f"{season}.json"
+    return store.downloads / f"{season}.json"

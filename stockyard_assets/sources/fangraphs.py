@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from stockyard_assets.sources.cells import typed
 from stockyard_assets.sources.local_files import SourceFile
+from stockyard_assets.sources.parsing import typed
 from stockyard_assets.sources.sheets import read_sheet
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.schema import FLOAT, INT, TEXT

@@ -30,7 +30,7 @@ class SourceFile:
 
 def source_files(store: Store, holding: str | None = None, season: int | None = None) -> list[SourceFile]:
     """In the order given, and by name within a folder. A file is opened again only when it has changed."""
-    index = store.root / "ledger" / "source_files.json"
+    index = store.ledger / "source_files.json"
     known = {entry["path"]: SourceFile(**entry) for entry in read_json(index)} if index.exists() else {}
     files = [
         known[str(path)] if str(path) in known and known[str(path)].signature == signature(path) else _survey(path)
@@ -60,8 +60,8 @@ def _expand(paths: Iterable[Path]) -> list[Path]:
 
 
 def _survey(path: Path) -> SourceFile:
-    from stockyard_assets.sources.cells import typed
     from stockyard_assets.sources.fangraphs import season_in_name
+    from stockyard_assets.sources.parsing import typed
     from stockyard_assets.sources.sheets import read_sheet
 
     sheet = read_sheet(path, (*PITCH_MARKS, *LINE_MARKS))

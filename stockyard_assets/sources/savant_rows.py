@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from stockyard_assets.sources.cells import typed
 from stockyard_assets.sources.names import without_batter_names
+from stockyard_assets.sources.parsing import typed
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.findings import implausible
 from stockyard_assets.store.tables.pitches import PITCH_KEY, RAW_PITCHES

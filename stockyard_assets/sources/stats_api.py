@@ -19,6 +19,10 @@ PAGE = 500
 PLAYED = ("Final", "Completed Early")
 
 
+class NoWarError(ServiceError):
+    """One season's lines came without WAR, which says nothing of the other seasons'."""
+
+
 def fetch_season_dates(client: httpx.Client, season: int, attempts: int = ATTEMPTS) -> tuple[date, date]:
     """From the first spring game to the last of the postseason."""
 
@@ -71,7 +75,7 @@ def fetch_players(client: httpx.Client, season: int) -> pd.DataFrame:
 def fetch_lines(client: httpx.Client, season: int, players: pd.DataFrame) -> pd.DataFrame:
     counts, advanced = _stats(client, season, "season"), _stats(client, season, "sabermetrics")
     if len(counts) and "war" not in advanced:
-        raise ServiceError(f"the Stats API has no WAR for {season}")
+        raise NoWarError(f"the Stats API has no WAR for {season}")
 
     def number(stats: pd.DataFrame, name: str) -> pd.Series:
         # A rate with no innings behind it comes as "-.--".
@@ -83,7 +87,7 @@ def fetch_lines(client: httpx.Client, season: int, players: pd.DataFrame) -> pd.
         {
             "season": season,
             "name": counts.get("name"),
-            "age": (pd.Timestamp(season, 6, 30) - born).dt.days // 365.25,
+            "age": season_age(born, season),
             "games": number(counts, "gamesPitched").fillna(number(counts, "gamesPlayed")),
             "starts": number(counts, "gamesStarted"),
             "innings": number(counts, "outs") / 3,
@@ -100,6 +104,11 @@ def fetch_lines(client: httpx.Client, season: int, players: pd.DataFrame) -> pd.
         index=counts.index,
     )
     return lines.rename_axis("pitcher").reset_index().reindex(columns=REPORTED_LINES.names)
+
+
+def season_age(born: pd.Series, season: int) -> pd.Series:
+    """Baseball counts a player's age on 30 June."""
+    return (pd.Timestamp(season, 6, 30) - born).dt.days // 365.25
 
 
 def _stats(client: httpx.Client, season: int, kind: str) -> pd.DataFrame:

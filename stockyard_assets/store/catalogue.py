@@ -58,4 +58,4 @@ def follow_move(store: Store) -> None:
 
 
 def _stamp(store: Store) -> Path:
-    return store.root / "ledger" / "catalogue.json"
+    return store.ledger / "catalogue.json"

@@ -1,4 +1,4 @@
-"""The data folder. Parquet is the record; everything else in it can be rebuilt."""
+"""The data folder: where each table and file lives, and how tables are read and written."""
 
 from __future__ import annotations
 
@@ -54,8 +54,28 @@ class Store:
         return self.root / ".lock"
 
     @property
+    def ledger(self) -> Path:
+        return self.root / "ledger"
+
+    @property
+    def downloads(self) -> Path:
+        return self.root / "downloads"
+
+    @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
+    @property
+    def shap(self) -> Path:
+        return self.root / "shap"
+
+    @property
     def champion_pointer(self) -> Path:
-        return self.root / "models" / "champion.json"
+        return self.models / "champion.json"
 
     @property
     def run_values_file(self) -> Path:
@@ -120,7 +140,8 @@ class Store:
         if table.from_champion and champion_of(rows.schema) != self.champion_id():
             raise StockyardError(
                 f"{path.relative_to(self.root)} was built by model {champion_of(rows.schema)}, but the champion is "
-                f"{self.champion_id()}. A run is in progress or was interrupted; `stockyard run` repairs it."
+                f"{self.champion_id()}. A run is in progress or did not finish. `stockyard run` repairs it; "
+                "if a check stops that, `stockyard rollback` goes back to the last champion."
             )
         return rows
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from stockyard_assets.store.files import read_json, signature, write_json
 from stockyard_assets.store.findings import Finding
-from stockyard_assets.store.folder import Store
+from stockyard_assets.store.folder import ANY_SEASON, Store
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Entry:
 
 
 def entry_path(store: Store, asset: str, season: int | None) -> Path:
-    return store.root / "ledger" / asset / f"{season or 'all'}.json"
+    return store.ledger / asset / f"{season or 'all'}.json"
 
 
 def read_entry(store: Store, asset: str, season: int | None) -> Entry:
@@ -38,8 +38,8 @@ def write_entry(store: Store, asset: str, season: int | None, entry: Entry) -> N
 
 def outputs_of(store: Store, asset: str, season: int | None) -> dict[str, str | None]:
     """The present signatures of an asset's files: one season's if it has seasons and one is named, else all."""
-    names = [f"{season}.json", "all.json"] if season else ["[0-9a]*.json"]
-    paths = (path for name in names for path in (store.root / "ledger" / asset).glob(name))
+    names = [f"{season}.json", "all.json"] if season else ["all.json", f"{ANY_SEASON}.json"]
+    paths = (path for name in names for path in (store.ledger / asset).glob(name))
     return {file: now for path in paths for file, now in _load(path).outputs_now(store).items()}
 
 

@@ -30,7 +30,7 @@ def earlier_outings(store: Store, season: int) -> list[str | None]:
     group_name="daily",
     deps=[pitch_features, pitch_grades, run_value_targets, plus_scale_constants],
     needs=PITCH_GRADES,
-    also=lambda store, season: signature(store.path(PITCH_FEATURES, season - 1)),
+    other_inputs=lambda store, season: signature(store.path(PITCH_FEATURES, season - 1)),
     checks=[PARKS_AGREE, LEAGUE_STEADY],
 )
 def outings(season: int, store: Store) -> Built:
@@ -42,7 +42,7 @@ def outings(season: int, store: Store) -> Built:
     return Built({OUTINGS: rows}, findings={PARKS_AGREE: check_parks(rows), LEAGUE_STEADY: check_league(now, before)})
 
 
-@season_asset(MOVERS, group_name="daily", deps=[outings, pitchers], needs=OUTINGS, also=earlier_outings)
+@season_asset(MOVERS, group_name="daily", deps=[outings, pitchers], needs=OUTINGS, other_inputs=earlier_outings)
 def movers(season: int, store: Store) -> Any:
     from stockyard_assets.daily.movers import find_movers
 
@@ -64,9 +64,9 @@ def stuff_sensitivity(season: int, store: Store) -> Any:
     group_name="daily",
     deps=[outings, game_lines, pitching_lines, pitcher_grades],
     needs=PITCHER_GRADES,
-    also=earlier_outings,
+    other_inputs=earlier_outings,
 )
 def forecasts(season: int, store: Store) -> Any:
-    from stockyard_assets.projection.stored_forecast import forecast_season
+    from stockyard_assets.projection.stored_forecast import can_forecast, forecast_season
 
-    return forecast_season(store, season)[0]
+    return forecast_season(store, season)[0] if can_forecast(store, season) else None

@@ -3,10 +3,11 @@
 from stockyard_assets.defs.assets.gate import champion
 from stockyard_assets.defs.assets.grades import pitch_grades, pitch_type_grades, pitcher_grades, plus_scale_constants
 from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
+from stockyard_assets.defs.assets.sources import reported_lines
 from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset, spanning_asset
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.store.files import json_bytes, read_json
+from stockyard_assets.store.files import read_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables import shap as tables
@@ -46,7 +47,16 @@ def surrogates(store: Store) -> Built:
     tables.UNIT_FEATURES,
     tables.PITCHER_ERA,
     group_name="explain",
-    deps=[surrogates, pitch_features, pitch_grades, plus_scale_constants, pitch_type_grades, game_lines, pitchers],
+    deps=[
+        surrogates,
+        pitch_features,
+        pitch_grades,
+        plus_scale_constants,
+        pitch_type_grades,
+        game_lines,
+        pitchers,
+        reported_lines,
+    ],
     needs=PITCH_TYPE_GRADES,
     checks=[PARTS_ADD_UP, STUFF_ADDS_UP, LOCATION_ADDS_UP, MATCHES_GRADES, SMALL_RESIDUALS],
 )
@@ -56,7 +66,8 @@ def shap_units(season: int, store: Store) -> Built:
     from stockyard_assets.explain.seasons import stored_season
     from stockyard_assets.explain.units import explain_season
 
-    units = explain_season(champion_or_shipped(store), stored_season(store, season))
+    bundle = champion_or_shipped(store)
+    units = explain_season(bundle, stored_season(store, bundle, season))
     findings = {
         PARTS_ADD_UP: checks.check_parts_add_up(units),
         STUFF_ADDS_UP: checks.check_outcomes_add_up(units, "stuff"),
@@ -72,19 +83,7 @@ def fidelity_report(store: Store) -> Built | None:
     """`meta.json`, `fidelity.csv` and `importance.csv`, which make the `shap` folder readable on its own."""
     if not store.has(tables.UNIT_VALUES):
         return None
-    import pandas as pd
+    from stockyard_assets.explain.documents import Documents
 
-    from stockyard_assets.explain.documents import importance, stored_meta
-
-    bundle, folder = champion_or_shipped(store), store.root / "shap"
-    fidelity, ranked = pd.DataFrame(read_json(bundle.fidelity_file)), importance(store, bundle)
-    files = {
-        folder / "meta.json": json_bytes(stored_meta(store, bundle)),
-        folder / "fidelity.csv": fidelity.assign(champion=bundle.id).to_csv(index=False).encode(),
-        folder / "importance.csv": ranked.assign(champion=bundle.id).to_csv(index=False).encode(),
-    }
-    lowest = fidelity.groupby(["model", "target"], as_index=False)["r2_heldout_pitchers"].min().round(3)
-    leading = ranked[ranked["target"] == "plus"].groupby("model").head(8).round(2)
-    return Built(
-        files=files, notes={"lowest R²": lowest.to_dict("records"), "leading inputs": leading.to_dict("records")}
-    )
+    documents = Documents(store, champion_or_shipped(store))
+    return Built(files=documents.files(), notes=documents.summary())

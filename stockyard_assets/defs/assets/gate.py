@@ -18,7 +18,7 @@ from stockyard_assets.store.tables.evaluation import DEPTH_STUDY
 GATE = Check("gate", "The candidate is measurably better than the champion, on the same held-out pitches.")
 
 
-@spanning_asset(group_name="gate", deps=[*sub_models, game_lines], watches=[], also=planned)
+@spanning_asset(group_name="gate", deps=[*sub_models, game_lines], watches=[], other_inputs=planned)
 def evaluation(store: Store) -> Built:
     """The planned model's out-of-sample measures, on the latest training season or on two folds of pitchers."""
     import pandas as pd
@@ -31,7 +31,7 @@ def evaluation(store: Store) -> Built:
     return Built(notes={"model": intent.plan.id, "measures": headline_rows(pd.DataFrame(measures))})
 
 
-@spanning_asset(group_name="gate", deps=[evaluation], also=lambda _: time.time_ns(), checks=[GATE])
+@spanning_asset(group_name="gate", deps=[evaluation], other_inputs=lambda _: time.time_ns(), checks=[GATE])
 def promotion(store: Store) -> Built:
     """The gate's verdict. A candidate that passes becomes the champion; one that fails changes nothing."""
     intent, finding = Intent.load(store), Finding(True, "No candidate in this run.")
@@ -44,7 +44,7 @@ def promotion(store: Store) -> Built:
     return Built(findings={GATE: finding}, notes={"this run": finding.detail, "verdicts": history[:10]})
 
 
-@spanning_asset(group_name="gate", deps=[promotion], also=lambda store: store.champion_history())
+@spanning_asset(group_name="gate", deps=[promotion], other_inputs=lambda store: store.champion_history())
 def champion(store: Store) -> Built:
     """The bundle that grades. A folder that has trained none adopts the one shipped with Stockyard."""
     bundle = ensure_champion(store)
@@ -52,7 +52,9 @@ def champion(store: Store) -> Built:
     return Built(notes=notes | {"model card": link(store, bundle.folder / CARD)}, depends_on=[bundle.folder / CARD])
 
 
-@spanning_asset(DEPTH_STUDY, group_name="studies", deps=[training_plan, run_value_targets], watches=[], also=planned)
+@spanning_asset(
+    DEPTH_STUDY, group_name="studies", deps=[training_plan, run_value_targets], watches=[], other_inputs=planned
+)
 def depth_study(store: Store) -> Built:
     """The location sub-models at depths 3 to 6: correlation by sub-model, and value surfaces. Run on request."""
     from stockyard_assets.evaluation.depth_study import study_depths, surfaces_by_depth
@@ -62,7 +64,7 @@ def depth_study(store: Store) -> Built:
     if not intent.trains and champion_or_shipped(store).is_shipped:
         raise StockyardError("The depth study needs training seasons. Load a whole season with `stockyard run`.")
     study = study_depths(store, intent.plan)
-    path, png = store.root / "reports" / "depth_study.png", depth_surfaces_plot(surfaces_by_depth(store, intent.plan))
+    path, png = store.reports / "depth_study.png", depth_surfaces_plot(surfaces_by_depth(store, intent.plan))
     by_depth = study.pivot(index="sub_model", columns="depth", values="r").round(3).add_prefix("r at depth ")
     notes = {
         "correlations": by_depth.reset_index().to_dict("records"),

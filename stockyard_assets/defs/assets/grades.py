@@ -43,7 +43,7 @@ def pitch_grades(season: int, store: Store) -> Built:
         {store.recalibration_file(season): json_bytes({"champion": store.champion_id(), "terms": recalibration})},
         {
             SUMS_TO_ONE: checks.check_probabilities(grades),
-            CALIBRATED: checks.check_calibration(grades, labels),
+            CALIBRATED: checks.check_calibration(grades, labels, recalibration),
             NO_DRIFT: checks.check_calibration_drift(recalibration),
         },
     )
@@ -60,7 +60,7 @@ def publish_constants(store: Store) -> None:
     group_name="grades",
     deps=[pitch_grades],
     needs=PITCH_GRADES,
-    also=lambda store, _: Settings.load(store).points_per_sd,
+    other_inputs=lambda store, _: Settings.load(store).points_per_sd,
     afterwards=publish_constants,
 )
 def plus_scale_constants(season: int, store: Store) -> Built:
@@ -79,7 +79,7 @@ def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> dg.AssetsD
         outings, constants, names = (store.read(t, season) for t in (OUTING_RUN_VALUES, PLUS_SCALE_CONSTANTS, PITCHERS))
         in_sample = season in champion_or_shipped(store).seasons
         built = {table: grade_table(table, outings, constants, names, in_sample) for table in outputs}
-        return Built(built, findings={check: check_league_mean(built[outputs[0]]) for check in checks})
+        return Built(built, findings={check: check_league_mean(built[outputs[0]], constants) for check in checks})
 
     roll_up.__name__ = outputs[0].name
     deps = [pitch_grades, plus_scale_constants, pitchers]

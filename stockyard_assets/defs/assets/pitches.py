@@ -5,8 +5,9 @@ from typing import Any
 from stockyard_assets.defs.assets.sources import raw_pitches, reported_lines
 from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset
+from stockyard_assets.store.files import signature
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS
+from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PLAYERS, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import PITCH_COUNTS, PITCH_FEATURES, RAW_PITCHES
 
 MOSTLY_GRADED = Check("mostly_graded", "Nearly all regular-season rows can be graded.", blocking=False)
@@ -34,9 +35,18 @@ def game_lines(season: int, store: Store) -> Any:
     return build_game_lines(store.read(RAW_PITCHES, season, GAME_LINE_COLUMNS))
 
 
-@season_asset(PITCHERS, group_name="pitches", deps=[raw_pitches, game_lines, reported_lines], needs=RAW_PITCHES)
-def pitchers(season: int, store: Store) -> Any:
-    from stockyard_assets.pitches.pitchers import PITCHER_COLUMNS, describe_pitchers, known_names
+def sources_of_names(store: Store, _: int) -> list[str | None]:
+    return [signature(path) for table in (RAW_PITCHES, REPORTED_LINES, PLAYERS) for path in store.paths(table)]
 
-    raw = store.read(RAW_PITCHES, season, PITCHER_COLUMNS)
-    return describe_pitchers(raw, store.read(GAME_LINES, season), known_names(store))
+
+@season_asset(
+    PITCHERS,
+    group_name="pitches",
+    deps=[raw_pitches, game_lines, reported_lines],
+    needs=RAW_PITCHES,
+    other_inputs=sources_of_names,
+)
+def pitchers(season: int, store: Store) -> Any:
+    from stockyard_assets.pitches.pitchers import describe_pitchers
+
+    return describe_pitchers(store, season)

@@ -29,7 +29,7 @@ GROUPS_COVER = Check("subgroup_coverage", "The same by role, age and third of pr
     PITCHING_LINES,
     group_name="projection",
     deps=[reported_lines, game_lines, pitchers],
-    also=lambda _, season: is_over(season, today()),
+    other_inputs=lambda _, season: is_over(season, today()),
 )
 def pitching_lines(season: int, store: Store) -> Any:
     if not (store.has(REPORTED_LINES, season) or store.has(GAME_LINES, season)):
@@ -79,6 +79,6 @@ def interval_width_drivers(store: Store) -> Built:
     from stockyard_assets.reports.projection_plots import width_beeswarm
 
     inputs, shap_values = explain_widths(projections, store.read(PITCHER_SEASONS))
-    path, png = store.root / "reports" / "interval_width_drivers.png", width_beeswarm(inputs, shap_values)
+    path, png = store.reports / "interval_width_drivers.png", width_beeswarm(inputs, shap_values)
     notes = {"beeswarm": plot(png), "file": link(store, path)}
     return Built({INTERVAL_WIDTH_DRIVERS: summarise_drivers(inputs, shap_values)}, {path: png}, notes=notes)

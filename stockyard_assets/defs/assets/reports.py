@@ -15,7 +15,7 @@ from stockyard_assets.store.tables.grades import PITCHER_GRADES
 
 
 def page(store: Store, name: str | int) -> Path:
-    return store.root / "reports" / f"{name}.html"
+    return store.reports / f"{name}.html"
 
 
 @spanning_asset(MODEL_QUALITY, group_name="reports", deps=[champion, grades.season_accuracy, grades.game_grades])

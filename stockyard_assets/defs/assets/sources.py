@@ -8,6 +8,7 @@ from stockyard_assets.defs.declaring import season_asset
 from stockyard_assets.sources.local_files import LINES, PITCHES, source_files
 from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.settings import Settings, is_closed, today
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
@@ -29,7 +30,12 @@ def source_state(store: Store, season: int, holding: str | None = None) -> Any:
 
 
 @season_asset(
-    SCHEDULE, group_name="sources", also=source_state, checks=[STATS_API_ANSWERED], is_source=True, selective=True
+    SCHEDULE,
+    group_name="sources",
+    other_inputs=source_state,
+    checks=[STATS_API_ANSWERED],
+    is_source=True,
+    selective=True,
 )
 def schedule(season: int, store: Store) -> Built | None:
     if not downloads(store):
@@ -44,20 +50,27 @@ def schedule(season: int, store: Store) -> Built | None:
     RAW_PITCHES,
     group_name="sources",
     deps=[schedule],
-    also=lambda store, season: source_state(store, season, PITCHES),
+    other_inputs=lambda store, season: source_state(store, season, PITCHES),
     checks=[READABLE, EVERY_GAME, FRESH],
     is_source=True,
     selective=True,
 )
 def raw_pitches(season: int, store: Store) -> Built | None:
-    if downloads(store):
-        from stockyard_assets.sources.download import SeasonDownload
-        from stockyard_assets.sources.freshness import check_freshness
+    return _from_savant(season, store) if downloads(store) else _from_files(season, store)
 
-        download = SeasonDownload(store, season, today(), log.info)
-        pitches = download.update()
-        findings = {EVERY_GAME: download.finding(pitches), FRESH: check_freshness(pitches, download.schedule, today())}
-        return Built({RAW_PITCHES: pitches}, findings=findings, on_saved=download.finish)
+
+def _from_savant(season: int, store: Store) -> Built:
+    from stockyard_assets.sources.download import SeasonDownload
+    from stockyard_assets.sources.freshness import check_freshness
+
+    is_stale = not all(finding.passed for finding in read_entry(store, SCHEDULE.name, season).findings.values())
+    download = SeasonDownload(store, season, today(), log.info, schedule_is_stale=is_stale)
+    pitches = download.update()
+    findings = {EVERY_GAME: download.finding(pitches), FRESH: check_freshness(pitches, download.schedule, today())}
+    return Built({RAW_PITCHES: pitches}, findings=findings, on_saved=download.finish)
+
+
+def _from_files(season: int, store: Store) -> Built | None:
     if not (files := source_files(store, PITCHES, season)):
         return None
     from stockyard_assets.pitches.loading import load_season
@@ -74,7 +87,7 @@ def raw_pitches(season: int, store: Store) -> Built | None:
     REPORTED_LINES,
     PLAYERS,
     group_name="sources",
-    also=lambda store, season: source_state(store, season, LINES),
+    other_inputs=lambda store, season: source_state(store, season, LINES),
     checks=[READABLE, STATS_API_ANSWERED],
     is_source=True,
 )

@@ -24,6 +24,11 @@ RANKS_PITCHERS = Check(
 )
 
 
+def plan_config(**choices: Any) -> dict[str, Any]:
+    """The run config that gives `training_plan` these choices."""
+    return {"ops": {"training_plan": {"config": choices}}}
+
+
 def planned(store: Store) -> str:
     return Intent.load(store).plan.id
 
@@ -36,7 +41,7 @@ def training_state(store: Store) -> Any:
 @spanning_asset(
     group_name="training",
     deps=[pitch_features],
-    also=training_state,
+    other_inputs=training_state,
     config_schema={
         "hold": dg.Field(bool, default_value=False, description="Keep the champion, whatever has changed."),
         "recipe": dg.Field(str, is_required=False, description="A challenger's recipe, as TOML text."),
@@ -58,7 +63,7 @@ def training_plan(store: Store, retrain: bool, hold: bool, recipe: str | None = 
     )
 
 
-@spanning_asset(group_name="training", deps=[training_plan, raw_pitches], watches=[], also=planned)
+@spanning_asset(group_name="training", deps=[training_plan, raw_pitches], watches=[], other_inputs=planned)
 def run_values(store: Store) -> Built:
     """Run expectancy, each outcome's price by count and count-neutral, and what contact usually yields."""
     from stockyard_assets.pitches.run_values import RUN_VALUE_COLUMNS, fit_run_values
@@ -83,7 +88,7 @@ def run_values(store: Store) -> Built:
     group_name="training",
     deps=[raw_pitches, pitch_features, run_values],
     needs=PITCH_FEATURES,
-    also=lambda store, _: signature(store.run_values_file),
+    other_inputs=lambda store, _: signature(store.run_values_file),
 )
 def run_value_targets(season: int, store: Store) -> Any:
     from stockyard_assets.pitches.run_values import load_run_values
@@ -116,7 +121,7 @@ def sub_model_asset(part: Part, *starts_from: dg.AssetsDefinition) -> dg.AssetsD
     sub_model.__doc__ = f"The {part.model} sub-model, fitted on each held-out split and on all training seasons."
     checks = [RANKS_PITCHERS] if part.model == "location" else []
     deps = [training_plan, pitch_features, run_value_targets, *starts_from]
-    return spanning_asset(group_name="models", deps=deps, watches=[], also=planned, checks=checks)(sub_model)
+    return spanning_asset(group_name="models", deps=deps, watches=[], other_inputs=planned, checks=checks)(sub_model)
 
 
 sub_models = [sub_model_asset(part) for part in (*LOCATION_PARTS, STUFF)]

@@ -9,17 +9,16 @@ import pandas as pd
 from stockyard_assets.daily.movers import FALSE_ALARM_RATE
 from stockyard_assets.daily.start import against_normal
 from stockyard_assets.explain.labels import describe_groups
-from stockyard_assets.grades.scale import regular_season
 from stockyard_assets.grades.surface import REACH, value_surface
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.models.plan import LOCATION_PARTS
-from stockyard_assets.reports.arsenals import arsenals, with_percentiles
+from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.reports.arsenals import arsenals, ranked_pitchers
 from stockyard_assets.reports.waterfall import Subject, feature_bars, fold
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
-from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES, PITCHER_SPLIT_GRADES, PLUS_NAMES
-from stockyard_assets.store.tables.lines import PITCHERS
+from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_SPLIT_GRADES, PLUS_NAMES
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES
 from stockyard_assets.store.tables.projections import FORECASTS, WAR_PROJECTIONS
 from stockyard_assets.store.tables.shap import PITCHER_ERA, UNIT_FEATURES, UNITS
@@ -32,7 +31,7 @@ BARS = 7
 
 
 def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]:
-    pitchers = with_percentiles(store.read(PITCHERS, season).merge(store.read(PITCHER_GRADES, season)), ["role"])
+    pitchers = ranked_pitchers(store, season)
     for table in (PITCHER_ERA, FORECASTS):
         pitchers = pitchers.merge(store.read(table, season).drop(columns=["name", "pitches"], errors="ignore"), "left")
     games, movers = store.read(GAME_GRADES, season).sort_values("game_date"), store.read(MOVERS, season)

@@ -28,7 +28,7 @@ def quality_page(store: Store, champion: Bundle, quality: pd.DataFrame, plot: by
             headlines=headline_rows(quality),
             plot=base64.b64encode(plot).decode(),
             by_sub_model=rows_by_slice(quality, "r_by_sub_model"),
-            by_pitch_type=rows_by_slice(quality, "r_by_pitch_type"),
+            by_pitch_type=rows_by_slice(quality, "r_within_pitch_type"),
             bias=rows_by_slice(quality, "bias_per_100"),
             verdict=next((v for v in reversed(read_verdicts(store)) if v.candidate == champion.id and v.passed), None),
         )

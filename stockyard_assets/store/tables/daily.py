@@ -1,11 +1,22 @@
 """Outings, and what changed in them."""
 
 from stockyard_assets.store.schema import BOOL, FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.grades import GAME, PITCHES
-from stockyard_assets.store.tables.pitches import GAME_DATE, GAME_TYPE, NAME, PITCH_TYPE, PITCHER, SEASON, TEAM
+from stockyard_assets.store.tables.grades import PITCHES
+from stockyard_assets.store.tables.pitches import (
+    GAME,
+    GAME_DATE,
+    GAME_TYPE,
+    NAME,
+    PARK,
+    PITCH_TYPE,
+    PITCHER,
+    SEASON,
+    TEAM,
+)
 
 SHAPE_MEANS = ["speed_mph", "ride_in", "run_in", "spin_rpm", "extension_ft", "release_height_ft", "arm_angle_deg"]
-VALUE_MEANS = ["stuff_rv", "command_rv", "pitching_rv", "rv", "xrv"]
+GRADE_MEANS, RESULT_MEANS = ["stuff_rv", "command_rv", "pitching_rv"], ["rv", "xrv"]
+MEANS = [*SHAPE_MEANS, *GRADE_MEANS, *RESULT_MEANS]
 
 OUTINGS = Table(
     "outings",
@@ -19,11 +30,11 @@ OUTINGS = Table(
         PITCHER,
         PITCH_TYPE,
         TEAM,
-        Column("park", TEXT, "Home team"),
+        PARK,
         Column("primary_fastball", BOOL, "Whether this is his primary fastball's type"),
         PITCHES,
         Column("stuff_plus", FLOAT, "On the season's pitch-type scale"),
-        *(Column(name, FLOAT, "Mean over the pitches") for name in (*SHAPE_MEANS, *VALUE_MEANS)),
+        *(Column(name, FLOAT, "Mean over the pitches") for name in MEANS),
     ),
     from_champion=True,
 )

@@ -2,6 +2,7 @@
 
 from stockyard_assets.store.schema import BOOL, DATE, FLOAT, FLOAT32, INT, TEXT, Column, Table
 from stockyard_assets.store.tables.pitches import (
+    GAME,
     GAME_DATE,
     GAME_TYPE,
     NAME,
@@ -24,7 +25,6 @@ PROBABILITY_SETS = {
 RUN_VALUE_NAMES = [f"{grade}_rv" for grade in GRADES]
 PLUS_NAMES = [f"{grade}_plus" for grade in GRADES]
 PITCHES = Column("pitches", INT, "Graded pitches")
-GAME = Column("game_pk", INT, "MLB's game id")
 RUN_VALUES = tuple(
     Column(name, FLOAT, "Expected run value a pitch; negative is good for the pitcher", (-0.5, 0.5))
     for name in RUN_VALUE_NAMES
@@ -69,7 +69,7 @@ PLUS_SCALE_CONSTANTS = Table(
         Column("pitch_sd", FLOAT, "Within a unit and game"),
         Column("game_sd", FLOAT, "Within a unit, between games"),
         Column("points_per_sd", FLOAT, "The setting of that name"),
-        Column("mean_from", TEXT, "`season`, or `bundle` under 50,000 pitches"),
+        Column("mean_from", TEXT, "`season`, or `bundle` where the season is too little of the league"),
     ),
     from_champion=True,
 )

@@ -1,7 +1,7 @@
 """Season lines, and what the Stats API says of games and players."""
 
 from stockyard_assets.store.schema import BOOL, DATE, FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.pitches import GAME_DATE, GAME_TYPE, NAME, PITCHER, SEASON, TEAM
+from stockyard_assets.store.tables.pitches import GAME, GAME_DATE, GAME_TYPE, NAME, PARK, PITCHER, SEASON, TEAM
 
 LINE_COLUMNS = (
     SEASON,
@@ -51,7 +51,7 @@ SCHEDULE = Table(
     ("game_pk",),
     (
         SEASON,
-        Column("game_pk", INT, "MLB's game id"),
+        GAME,
         GAME_DATE,
         Column("finished_on", DATE, "Later than `game_date` for a suspended game"),
         GAME_TYPE,
@@ -79,11 +79,11 @@ GAME_LINES = Table(
     ("game_pk", "pitcher"),
     (
         SEASON,
-        Column("game_pk", INT, "MLB's game id"),
+        GAME,
         GAME_DATE,
         PITCHER,
         TEAM,
-        Column("park", TEXT, "Home team"),
+        PARK,
         Column("started", BOOL, "Whether he faced the first batter"),
         Column("leverage", FLOAT, "On entering, estimated from inning, score and runners", (0, 10)),
         *(

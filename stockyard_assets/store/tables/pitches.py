@@ -4,8 +4,9 @@ from stockyard_assets.store.schema import BOOL, DATE, FLOAT, FLOAT32, INT, SMALL
 from stockyard_assets.store.vocabulary import OUTCOMES
 
 PITCH_KEY = ("game_pk", "at_bat_number", "pitch_number")
+GAME = Column("game_pk", INT, "MLB's game id")
 KEY_COLUMNS = (
-    Column("game_pk", INT, "MLB's game id"),
+    GAME,
     Column("at_bat_number", INT, "Plate appearance within the game"),
     Column("pitch_number", INT, "Pitch within the plate appearance"),
 )
@@ -15,6 +16,7 @@ NAME = Column("name", TEXT, "Pitcher's name, or his id where no source names him
 PITCH_TYPE = Column("pitch_type", TEXT, "Statcast pitch type")
 STAND = Column("stand", TEXT, "Batter's side")
 TEAM = Column("team", TEXT, "The team that he pitched for")
+PARK = Column("park", TEXT, "Home team")
 GAME_DATE = Column("game_date", DATE, "Official date of the game")
 GAME_TYPE = Column("game_type", TEXT, "R regular season, S spring, F D L W postseason rounds")
 
@@ -164,7 +166,7 @@ PITCH_FEATURES = Table(
     (
         *PITCH_IDENTITY,
         Column("inning", SMALL_INT, "Inning"),
-        Column("park", TEXT, "Home team"),
+        PARK,
         Column("group", SMALL_INT, "0 fastball, 1 breaking, 2 offspeed", (0, 2)),
         Column("primary_fastball", BOOL, "Whether this is his primary fastball's type"),
         _input("air_density", "The game's air, from measured drag; 1 is standard", (0.65, 1.25)),

@@ -12,7 +12,9 @@ _EXACT = (Column("exact", FLOAT, "The model's own value"), Column("league", FLOA
 
 
 def _in_shap(name: str, grain: str, key: tuple[str, ...], *columns: Column, open_ended: bool = True) -> Table:
-    return Table(name, grain, key, columns, True, True, f"shap/{name}_{{season}}.parquet", open_ended)
+    return Table(
+        name, grain, key, columns, from_champion=True, file=f"shap/{name}_{{season}}.parquet", open_ended=open_ended
+    )
 
 
 UNITS = {

@@ -11,10 +11,8 @@ CANDIDATES_LISTED = 8
 
 def find_pitcher(query: str | int, pitchers: pd.DataFrame) -> int:
     """By id, whole name or part of one, in any order, case or accent. `pitchers` has `pitcher` and `name`."""
-    names, words = (
-        pitchers.drop_duplicates("pitcher", keep="last").set_index("pitcher")["name"],
-        folded(str(query)).split(),
-    )
+    names = pitchers.drop_duplicates("pitcher", keep="last").set_index("pitcher")["name"]
+    words = folded(str(query)).split()
     if len(words) == 1 and words[0].isdecimal() and int(words[0]) in names.index:
         return int(words[0])
     spelled = names.map(folded)

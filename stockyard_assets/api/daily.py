@@ -12,6 +12,7 @@ import pandas as pd
 from stockyard_assets.api.folders import (
     DataDir,
     Day,
+    choose_graded_pitcher,
     choose_pitcher,
     choose_season,
     noted,
@@ -20,11 +21,11 @@ from stockyard_assets.api.folders import (
     season_note,
 )
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.lookup import find_pitch_type
+from stockyard_assets.pitches.groups import mean_over_pitches
+from stockyard_assets.pitches.search import find_pitch_type
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
-from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES, PLUS_NAMES
-from stockyard_assets.store.vocabulary import PITCH_TYPES
+from stockyard_assets.store.tables.grades import GAME_GRADES, PLUS_NAMES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,11 +83,10 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
     review = review_start(store, int(chosen["pitcher"]), day)
     game, baseline = review.game, review.baseline
     title, note = f"{game['name']}, {game['game_date']:%Y-%m-%d}", season_note(store, int(game["season"]))
-    normal = baseline[PLUS_NAMES].mul(baseline["pitches"], axis=0).sum() / max(baseline["pitches"].sum(), 1)
     grades = [{"outing": "this one"} | game.to_dict()]
-    grades += [{"outing": f"previous {len(baseline)}", "pitches": baseline["pitches"].sum(), **normal}] * bool(
-        len(baseline)
-    )
+    if len(baseline):
+        normal = mean_over_pitches(baseline, ["pitcher"], PLUS_NAMES).iloc[0]
+        grades.append({"outing": f"previous {len(baseline)}", "pitches": baseline["pitches"].sum(), **normal})
 
     def waterfall() -> Waterfall:
         if baseline.empty:
@@ -95,7 +95,7 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
         subtitle = f"Stuff+ against his previous {len(baseline)} outings  ·  the figures shown are his fastball's"
         return change_waterfall({"groups": describe_groups()}, before, now, title, subtitle, note)
 
-    return Outing(title, pd.DataFrame(grades), review.pitch_types, review.pitches, review.innings, waterfall, note)
+    return Outing(title, pd.DataFrame(grades), review.pitch_types, review.shapes, review.innings, waterfall, note)
 
 
 def movers(date: Day = None, days: int = 1, data_dir: DataDir = None) -> pd.DataFrame:
@@ -122,49 +122,24 @@ def whatif(
     data_dir: DataDir = None,
 ) -> WhatIf:
     """His arsenal's Stuff+ after `pitch_type` gains mph or inches of ride or arm-side run, or with a new pitch."""
-    from stockyard_assets.daily import whatif as arsenal
+    from stockyard_assets.daily.whatif import Change, StuffGrader, change_arsenal, compare_arsenals
 
     if not (pitch_type or add):
         raise StockyardError("Name the pitch type to change, or one to --add.")
     if not all(math.isfinite(amount) and abs(amount) <= LARGEST_CHANGE for amount in (velo, ride, run)):
         raise StockyardError(f"--velo, --ride and --run are changes in mph or inches, of at most {LARGEST_CHANGE}.")
     store = open_store(data_dir)
-    choose_season(store, PITCHER_GRADES, season)
-    chosen = choose_pitcher(name, store.read(PITCHER_GRADES, columns=["season", "pitcher", "name"]), season)
-    grader = arsenal.StuffGrader(store, champion_or_shipped(store), int(chosen["season"]))
-    before = grader.pitches(("pitcher", "==", int(chosen["pitcher"])))
-    donors: list[str] = []
-    after, added, code = before, add and find_pitch_type(add), find_pitch_type(pitch_type or add or "")
-    thrown = list(before["pitch_type"].value_counts().index)
-    if added in thrown:
-        raise StockyardError(f"{chosen['name']} already throws a {added}. Change it with --velo, --ride or --run.")
-    if code not in (*thrown, added):
-        raise StockyardError(
-            f"{chosen['name']} threw no {code} in {grader.season}, only {', '.join(thrown)}. Try --add {code}."
-        )
-    if added:
-        new, donors = arsenal.borrow_pitch(grader, before, added)
-        after = pd.concat([before, new], ignore_index=True)
-    which = (after["pitch_type"] == code).to_numpy()
-    after = arsenal.changed(after, which, float(after["primary_fastball"][which].any()), velo, ride, run)
-    rows, note = arsenal.compare_arsenals(grader, before, after), season_note(store, grader.season)
-    shown = code if not added or velo or ride or run else added
+    him = choose_graded_pitcher(store, name, season)
+    grader = StuffGrader(store, champion_or_shipped(store), int(him["season"]))
+    change = Change(find_pitch_type(pitch_type or add or ""), velo, ride, run, add and find_pitch_type(add))
+    before = grader.pitches(("pitcher", "==", int(him["pitcher"])))
+    after, donors = change_arsenal(grader, him["name"], before, change)
+    note = season_note(store, grader.season)
 
     def figure() -> Figure:
-        from stockyard_assets.reports.whatif_plot import movement_plane_figure
+        from stockyard_assets.reports.whatif_plot import whatif_figure
 
-        was, now = (
-            {
-                kind: tuple(mean.astype(float).round(1))
-                for kind, mean in pitches.groupby("pitch_type")[["run_in", "ride_in"]].mean().iterrows()
-            }
-            for pitches in (before, after)
-        )
-        pitches, ranges = after[after["pitch_type"] == shown], grader.bundle.card["ranges"].get(shown, {})
-        heading = f"{chosen['name']}: {PITCH_TYPES[shown][0].lower()} at {pitches['speed_mph'].mean():.1f} mph"
-        plane = arsenal.movement_plane(grader, pitches)
-        return movement_plane_figure(
-            arsenal.PLANE_INCHES, plane, ranges, was.get(shown), now.pop(shown), now, heading, note
-        )
+        return whatif_figure(grader, him["name"], before, after, change.of_most_interest, note)
 
-    return WhatIf(f"{chosen['name']}, {grader.season}", noted(rows, note), donors, figure, note)
+    arsenal = noted(compare_arsenals(grader, before, after), note)
+    return WhatIf(f"{him['name']}, {grader.season}", arsenal, donors, figure, note)

@@ -15,7 +15,7 @@ class FailedCheck:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     errors: list[str]
     failed_checks: list[FailedCheck]
     failed_assets: set[str]
@@ -26,7 +26,7 @@ class Outcome:
         return blocked + self.errors
 
 
-def outcome_of(events: Sequence[dg.DagsterEvent]) -> Outcome:
+def result_of(events: Sequence[dg.DagsterEvent]) -> RunResult:
     failed_checks = [
         FailedCheck(check.asset_key.to_user_string(), check.check_name, check.description or "", bool(check.blocking))
         for event in events
@@ -37,7 +37,7 @@ def outcome_of(events: Sequence[dg.DagsterEvent]) -> Outcome:
     errors = [_explain(event) for event in events if event.is_step_failure and event.step_key not in blocked]
     if not errors and not blocked:
         errors = [str(event.message) for event in events if event.is_job_failure]
-    return Outcome(
+    return RunResult(
         list(dict.fromkeys(errors)), failed_checks, blocked | {str(e.step_key) for e in events if e.is_step_failure}
     )
 

@@ -1,0 +1,27 @@
+"""A stored season's features, with its targets beside them."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RUN_VALUE_TARGETS
+
+ALWAYS_READ = ["game_type", "pitcher", "group", "stand", "balls", "strikes"]
+
+
+def read_targets(store: Store, season: int, columns: Sequence[str], expected_rows: int) -> pd.DataFrame:
+    targets = store.read(RUN_VALUE_TARGETS, season, ["season", *columns])[list(columns)]
+    if len(targets) != expected_rows:
+        raise StockyardError(f"run_value_targets for {season} is behind pitch_features. `stockyard run` repairs it.")
+    return targets
+
+
+def read_regular_season(
+    store: Store, season: int, features: Sequence[str] | None, targets: Sequence[str]
+) -> pd.DataFrame:
+    pitches = store.read(PITCH_FEATURES, season, features and list(dict.fromkeys([*ALWAYS_READ, *features])))
+    results = read_targets(store, season, targets, len(pitches))
+    return regular_season(pd.concat([pitches, results], axis=1)).reset_index(drop=True)
