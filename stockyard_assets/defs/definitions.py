@@ -20,8 +20,7 @@ JOBS = [
     dg.define_asset_job(
         "nightly",
         EVERYTHING - TRAINING,
-        # Holding puts back the champion's run values, should a rejected or interrupted candidate have left its own.
-        config=training.plan_config(hold=True),
+        config=training.plan_config("nightly"),
         description="New pitches, graded by the present champion.",
     ),
     dg.define_asset_job(
@@ -30,7 +29,7 @@ JOBS = [
     dg.define_asset_job(
         "retrain",
         STORED_DATA,
-        config=training.plan_config(retrain=True),
+        config=training.plan_config("retrain"),
         description="Refit the champion's recipe on today's pitches, through the gate.",
     ),
     dg.define_asset_job(

@@ -23,11 +23,10 @@ def launch(
     plan: dict[str, Any] | None = None,
     cluster: str | None = None,
 ) -> RunResult:
-    """The caller holds the folder's lock. `plan` is the config of `training_plan`, if not the job's own."""
+    """The caller holds the folder's lock. `plan` is the config of `training_plan`."""
     folder = {"path": str(store.root), "load_seasons": load_seasons, "locked_by_launcher": True}
-    job = build_definitions(store.root).resolve_job_def(job_name)
     config = {
-        **(plan_config(**plan) if plan else job.run_config or {}),
+        **plan_config(job_name, **plan or {}),
         "resources": {"folder": {"config": folder}},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
@@ -40,6 +39,7 @@ def launch(
                 reconstructable_kwargs={"data_dir": str(store.root), "job_name": job_name},
             )
             return result_of(dg.execute_job(recipe, instance, config, season_tags(seasons)).all_events)
+        job = build_definitions(store.root).resolve_job_def(job_name)
         return result_of(
             job.execute_in_process(config, instance, raise_on_error=False, tags=season_tags(seasons)).all_events
         )

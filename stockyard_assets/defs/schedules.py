@@ -32,9 +32,8 @@ def nightly_update() -> dg.RunRequest | dg.SkipReason:
     except StockyardError:
         # A source file is missing or damaged. The run fails on it in turn, where the failure is seen and told.
         seasons = seasons_in_play(store, with_sources=False)
-    # A request's config replaces the job's own, and is not merged with it.
     folder = {"path": str(store.root), "load_seasons": load}
-    config = plan_config(hold=True) | {"resources": {"folder": {"config": folder}}}
+    config = plan_config("nightly") | {"resources": {"folder": {"config": folder}}}
     return dg.RunRequest(tags=season_tags(seasons), run_config=config)
 
 
@@ -44,7 +43,7 @@ def yearly_retrain() -> dg.RunRequest | dg.SkipReason:
     if not (store := _store()).has(RAW_PITCHES):
         return dg.SkipReason("No pitches are stored.")
     seasons = seasons_in_play(store, with_sources=False)
-    return dg.RunRequest(tags=season_tags(seasons), run_config=plan_config(retrain=True))
+    return dg.RunRequest(tags=season_tags(seasons), run_config=plan_config("retrain"))
 
 
 @dg.run_failure_sensor(default_status=dg.DefaultSensorStatus.RUNNING, monitor_all_code_locations=True)

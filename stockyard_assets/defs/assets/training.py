@@ -22,11 +22,13 @@ from stockyard_assets.store.vocabulary import OUTCOMES
 RANKS_PITCHERS = Check(
     "ranks_pitchers", "On held-out pitchers it has not collapsed below a plain grid.", blocking=False
 )
+# Holding puts back the champion's run values, should a rejected or interrupted candidate have left its own.
+CHOICES_BY_JOB = {"nightly": {"hold": True}, "retrain": {"retrain": True}}
 
 
-def plan_config(**choices: Any) -> dict[str, Any]:
-    """The run config that gives `training_plan` these choices."""
-    return {"ops": {"training_plan": {"config": choices}}}
+def plan_config(job_name: str, **choices: Any) -> dict[str, Any]:
+    """The run config of `training_plan`. Every launcher passes it, since a run's config replaces the job's whole."""
+    return {"ops": {"training_plan": {"config": CHOICES_BY_JOB.get(job_name, {}) | choices}}}
 
 
 def planned(store: Store) -> str:
