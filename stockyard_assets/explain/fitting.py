@@ -11,12 +11,12 @@ from stockyard_assets.explain.surrogate import Effort, fit_surrogate
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.models.sub_model import input_matrix
-from stockyard_assets.models.threads import in_parallel
 from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.tables.pitches import HABIT_INPUTS, PITCH_FEATURES, STUFF_INPUTS
 from stockyard_assets.store.tables.shap import EXPLAINED
+from stockyard_assets.store.threads import in_parallel
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
 
 SEASONS_USED, MOST_PITCHES = 2, 420_000

@@ -8,7 +8,7 @@ import pandas as pd
 from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_inputs, target_values
 from stockyard_assets.explain.surrogate import Surrogate
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.models.threads import in_parallel
+from stockyard_assets.store.threads import in_parallel
 from stockyard_assets.store.vocabulary import IN_PLAY
 
 

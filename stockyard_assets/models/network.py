@@ -11,7 +11,7 @@ import numpy as np
 
 from stockyard_assets.models.recipe import NetworkSettings
 from stockyard_assets.models.stages import CONTACT_STAGES, STAGES, sigmoid
-from stockyard_assets.models.threads import in_parallel
+from stockyard_assets.store.threads import in_parallel
 
 BATCH = 1024
 MIN_STEPS = 400

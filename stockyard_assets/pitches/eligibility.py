@@ -33,12 +33,13 @@ POSITION_PLAYER_MPH = 70
 
 def pitch_status(raw: pd.DataFrame) -> pd.Categorical:
     """The first reason that rules each row out, or `graded`."""
-    description, pitch_type = raw["description"], raw["pitch_type"]
+    # As categories, each spelling is tested once and not once a row.
+    description, pitch_type = raw["description"].astype("category"), raw["pitch_type"].astype("category")
     outcome = lookup(description, DESCRIPTIONS, UNKNOWN)
     reasons = [
         description.str.startswith("automatic_"),
         description.str.contains("pitchout|intent_ball") | pitch_type.isin(["PO", "IN"]),
-        _thrown_by_position_player(raw),
+        _thrown_by_position_player(raw, pitch_type),
         ~within_bounds(raw, TRACKING) | (raw["stand"].notna() & ~within_bounds(raw, FLIGHT)),
         description.str.contains("bunt", regex=False) | _bunted_into_play(raw, outcome == FIELD_OUT),
         ~pitch_type.isin([*PITCH_TYPES, "FT"]),
@@ -62,10 +63,10 @@ def _bunted_into_play(raw: pd.DataFrame, in_play: np.ndarray) -> np.ndarray:
     return bunted
 
 
-def _thrown_by_position_player(raw: pd.DataFrame) -> np.ndarray:
+def _thrown_by_position_player(raw: pd.DataFrame, pitch_type: pd.Series) -> np.ndarray:
     pitchers = Groups(raw["pitcher"], raw["season"])
-    lob_share = pitchers.mean(raw["pitch_type"].isin(LOBS).to_numpy(float))
-    speed = pitchers.mean(raw["release_speed"].to_numpy(), ~raw["pitch_type"].isin(["KN", "CU", "CS"]).to_numpy())
+    lob_share = pitchers.mean(pitch_type.isin(LOBS).to_numpy(float))
+    speed = pitchers.mean(raw["release_speed"].to_numpy(), ~pitch_type.isin(["KN", "CU", "CS"]).to_numpy())
     return (lob_share > POSITION_PLAYER_LOB_SHARE) | (speed < POSITION_PLAYER_MPH)
 
 

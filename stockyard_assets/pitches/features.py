@@ -12,6 +12,7 @@ from stockyard_assets.pitches.sequence import describe_sequence
 from stockyard_assets.pitches.shape import describe_shape
 from stockyard_assets.store.schema import FLOAT32
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES, PITCH_KEY
+from stockyard_assets.store.threads import take_rows
 
 # All that is known when the ball reaches the plate. Features are built from these columns alone.
 KNOWN_BEFORE_THE_SWING = [
@@ -29,7 +30,7 @@ def build_features(raw: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Features of the gradable rows, and the count of all rows by status. `raw` is sorted by the pitch key."""
     status = pitch_status(raw)
     counts = count_statuses(raw, status)
-    pitches = raw.loc[status == GRADED, KNOWN_BEFORE_THE_SWING].reset_index(drop=True)
+    pitches = take_rows(raw[KNOWN_BEFORE_THE_SWING], np.flatnonzero(status == GRADED))
     if pitches.empty:
         return PITCH_FEATURES.schema.empty_table().to_pandas(date_as_object=False), counts
     pitches["pitch_type"] = pitches["pitch_type"].mask(pitches["pitch_type"] == "FT", "SI")

@@ -19,7 +19,12 @@ MAX_HEIGHT_ERROR_FT = 1.25
 def load_season(stored: pd.DataFrame, files: Sequence[Path], season: int) -> pd.DataFrame:
     """The stored season with the files' pitches merged in, later files winning."""
     loaded = (read_pitches(read_sheet(path, TYPES), path.name, NEEDED_TO_STORE) for path in files)
-    return merge_pitches([stored, *(rows[rows["season"] == season] for rows in loaded)])
+    return merge_pitches([stored, *(_of_season(rows, season) for rows in loaded)])
+
+
+def _of_season(rows: pd.DataFrame, season: int) -> pd.DataFrame:
+    wanted = rows["season"] == season
+    return rows if wanted.all() else rows[wanted]
 
 
 def read_pitches(

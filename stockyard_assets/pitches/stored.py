@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RUN_VALUE_TARGETS
+from stockyard_assets.store.threads import take_rows
 
 ALWAYS_READ = ["game_type", "pitcher", "group", "stand", "balls", "strikes"]
 
@@ -24,4 +26,4 @@ def read_regular_season(
 ) -> pd.DataFrame:
     pitches = store.read(PITCH_FEATURES, season, features and list(dict.fromkeys([*ALWAYS_READ, *features])))
     results = read_targets(store, season, targets, len(pitches))
-    return regular_season(pd.concat([pitches, results], axis=1)).reset_index(drop=True)
+    return take_rows(pd.concat([pitches, results], axis=1), np.flatnonzero(is_regular(pitches)))

@@ -13,6 +13,7 @@ from dateutil import parser as dates
 
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.schema import DATE, FLOAT, INT, TEXT
+from stockyard_assets.store.threads import in_parallel
 
 BLANKS = pa.array(["", "null", "NULL", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "<NA>", "-"])
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
@@ -28,10 +29,9 @@ class AmbiguousDatesError(StockyardError):
 
 def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_first: bool = False) -> pd.DataFrame:
     """The sheet's columns in the given types, without blank rows and repeats of the header. An absent one is empty."""
-    cells = {
-        name: _tidy(sheet[name]) if name in sheet.column_names else pa.chunked_array([pa.nulls(len(sheet), kind)])
-        for name, kind in types.items()
-    }
+    present = [name for name in types if name in sheet.column_names]
+    cells = {name: pa.chunked_array([pa.nulls(len(sheet), kind)]) for name, kind in types.items()}
+    cells |= zip(present, in_parallel(_tidy, sheet.select(present).columns), strict=True)
     rows = pa.table(cells)
     if texts := [name for name, column in cells.items() if column.type == TEXT and types[name] in (INT, FLOAT)]:
         header = pc.equal(pc.utf8_lower(cells[texts[0]]), texts[0]).fill_null(False)
@@ -39,10 +39,10 @@ def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_f
     comma = any(pc.any(pc.match_substring_regex(rows[name][:CELLS_SAMPLED], DECIMAL_COMMA)).as_py() for name in texts)
     # Where a comma is the decimal mark, the day comes first.
     locale = _Locale(comma, [True] if comma else [False] if month_first else [False, True])
-    columns = {name: _convert(rows[name], types[name], locale, f"{label}: column {name}") for name in cells}
-    rows = pa.table(columns)
-    if all(column.null_count for column in columns.values()):
-        rows = rows.filter(reduce(pc.or_, map(pc.is_valid, columns.values())))
+    columns = in_parallel(lambda name: _convert(rows[name], types[name], locale, f"{label}: column {name}"), types)
+    rows = pa.table(columns, list(types))
+    if all(column.null_count for column in columns):
+        rows = rows.filter(reduce(pc.or_, map(pc.is_valid, columns)))
     return rows.to_pandas(date_as_object=False, split_blocks=True)
 
 

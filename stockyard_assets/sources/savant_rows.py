@@ -11,6 +11,7 @@ from stockyard_assets.sources.parsing import typed
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.findings import implausible
 from stockyard_assets.store.tables.pitches import PITCH_KEY, RAW_PITCHES
+from stockyard_assets.store.threads import take_rows
 
 TYPES = {column.name: column.type for column in RAW_PITCHES.columns if column.name != "season"}
 # Older downloads lack some of these, and a merge keeps what an earlier file had.
@@ -60,12 +61,13 @@ def read_savant_rows(
 
 def merge_pitches(older_first: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """One row a pitch, in the order thrown. The later row wins, but keeps what only an earlier one had."""
-    rows = pd.concat([part for part in older_first if len(part)] or older_first[:1], ignore_index=True)
+    parts = [part for part in older_first if len(part)] or older_first[:1]
+    rows = pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
     game, at_bat, pitch = (rows[name].to_numpy(np.int64) for name in KEY)
     position = (game * 10**7 + at_bat) * 1000 + pitch
     order = np.argsort(position, kind="stable")
     is_last = np.diff(position[order], append=-1) != 0
-    merged = rows.take(order[is_last]).reset_index(drop=True)
+    merged = take_rows(rows, order[is_last])
     if not is_last.all():
         kept = rows[NOT_IN_EVERY_FILE].groupby(position).last()
         merged[NOT_IN_EVERY_FILE] = kept.reset_index(drop=True)

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+import pandas as pd
 from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
@@ -20,3 +22,9 @@ def in_parallel(function: Callable[[Any], Result], items: Iterable[Any]) -> list
 @cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
+
+
+def take_rows(rows: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
+    """`rows.take(positions)` with a fresh index, a column to a thread."""
+    columns = in_parallel(lambda column: column.take(positions), [column.array for _, column in rows.items()])
+    return pd.DataFrame(dict(zip(rows.columns, columns, strict=True)), copy=False)
