@@ -136,7 +136,7 @@ class Store:
         return rows.to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
 
     def _read_file(self, table: Table, path: Path, columns: Sequence[str] | None, where: list[Any] | None) -> pa.Table:
-        rows = pq.read_table(path, columns=columns and list(columns), filters=where, partitioning=None)
+        rows = read_parquet(path, columns and list(columns), where)
         if table.from_champion and champion_of(rows.schema) != self.champion_id():
             raise StockyardError(
                 f"{path.relative_to(self.root)} was built by model {champion_of(rows.schema)}, but the champion is "
@@ -161,6 +161,17 @@ def to_arrow(table: Table, rows: pd.DataFrame) -> pa.Table:
     if table.open_ended:
         columns = {name: columns[name] if name in columns else pa.array(rows[name]) for name in rows.columns}
     return pa.table(columns)
+
+
+def read_parquet(path: Path, columns: list[str] | None, where: list[Any] | None) -> pa.Table:
+    if not where:
+        with pq.ParquetFile(path) as file:
+            return file.read(columns)
+    import pyarrow.dataset
+
+    # By default the scan would hold the whole file in memory before it filtered any.
+    options = {"batch_size": 2**15, "batch_readahead": 1, "use_threads": False}
+    return pyarrow.dataset.dataset(path).to_table(columns, pq.filters_to_expression(where), **options)
 
 
 def write_parquet(path: Path, rows: pa.Table) -> None:

@@ -1,5 +1,6 @@
 """Handing freed memory back to the operating system."""
 
+import ctypes
 import gc
 
 import pyarrow as pa
@@ -8,5 +9,6 @@ import pyarrow as pa
 def release_memory() -> None:
     """Arrow's allocator and the C library's each keep what they free, so one step's peak would add to the next's."""
     gc.collect(0)
-    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-        pool.release_unused()
+    pa.default_memory_pool().release_unused()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # Only glibc has it, or needs it.
+        trim(0)
