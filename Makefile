@@ -33,7 +33,7 @@ reference: install
 	$(BIN)/python -m stockyard_assets.store.reference > docs/columns.md
 
 bench: install
-	$(BIN)/python -m benchmarks.speed --shared $(SHARED)
+	$(BIN)/python -m benchmarks.speed --shared $(SHARED) $(if $(SEASONS),--seasons $(SEASONS))
 
 accuracy: install
 	$(BIN)/python -m benchmarks.accuracy --shared $(SHARED)

@@ -1,18 +1,22 @@
 """Time every feature through the CLI, Python and a Dagster job, and print the table in docs/speed.md.
 
 Uses the real seasons and the baseline under --shared if they are there, else a simulated league of full size.
-With --seasons N it instead runs N simulated seasons, to show how time and memory grow.
+With --seasons N it uses N simulated seasons, to show how time and memory grow.
 """
 
 import argparse
+import compileall
 import json
 import multiprocessing
 import os
 import shutil
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.inputs import NEXT_MORNING, write_inputs, write_seasons
+import stockyard_assets
+from benchmarks.inputs import Inputs, write_inputs, write_seasons
 from benchmarks.timing import STOCKYARD, Timed, timed
 
 AFTER_THE_GATE = (
@@ -24,102 +28,134 @@ from stockyard_assets.cli.jobs import building, finish, run_job
 from stockyard_assets.store.folder import Store
 with building(store := Store(Path(sys.argv[1]))): finish(*run_job(store, "nightly", loads=True))
 """
+FEATURES_IN_MEMORY = """
+import sys, time; from pathlib import Path; import pandas as pd
+from stockyard_assets.pitches.features import build_features
+from stockyard_assets.pitches.loading import load_season
+began = time.perf_counter()
+for year in (2023, 2024): build_features(load_season(pd.DataFrame(), [Path(sys.argv[1], f"{year}.parquet")], year))
+print(time.perf_counter() - began)
+"""
 IN_PYTHON = """
 import sys, time, pandas as pd; from stockyard_assets import api
-name, start, day, season = sys.argv[2], *map(pd.read_parquet, sys.argv[3:]); folder = {{"data_dir": sys.argv[1]}}
+name, folder, pitches = sys.argv[1], {{"data_dir": sys.argv[2]}}, pd.read_parquet(sys.argv[3])
 {call}; began = time.perf_counter(); {call}; print(time.perf_counter() - began)
 """
-PYTHON_CALLS = [
-    *(f"api.grade({size}, **folder)" for size in ("start", "day", "season")),
-    "api.explain(start, **folder)",
-    "api.leaderboard(**folder)",
-    "api.pitcher(name, **folder)",
-    "api.card(name, 'FF', **folder)",
-    "api.start(name, **folder)",
-    "api.whatif(name, 'FF', velo=2, **folder)",
+CALLS_ON_PITCHES = ["grade(pitches)", "explain(pitches)"]
+CALLS_ON_THE_FOLDER = [
+    *("leaderboard()", "pitcher(name)", "project(name)", "movers()", "start(name)"),
+    *("card(name, 'FF')", "whatif(name, 'FF', velo=2)"),
 ]
 
 
-def row(work: str, seconds: float, target: float | None = None, peak_gb: float | None = None) -> None:
-    verdict = "" if target is None else f"{target:.1f}{'' if seconds <= target else ' **missed**'}"
-    print(f"| {work} | {seconds:.2f} | {verdict} | {f'{peak_gb:.1f}' if peak_gb else ''} |", flush=True)
+@dataclass(frozen=True)
+class Baseline:
+    """The plain recipe's timings. Without them there are no targets."""
 
+    b: float = 0
+    prepare: float = 0
+    explain: float = 0
+    peak_gb: float = 0
 
-def features(shared: Path, work: Path) -> None:
-    name = apart(write_inputs, shared, work)
-    os.environ["STOCKYARD_TODAY"] = NEXT_MORNING
-    baseline = {"prepare": 0.0, "explain_one_season_scaled": 0.0}
-    print("| work | seconds | target | peak GB |\n|---|--:|--:|--:|")
-    b = 0.0
-    if (script := shared / "bench" / "baseline.py").exists():
+    @classmethod
+    def measure(cls, shared: Path, work: Path) -> "Baseline":
+        if not (script := shared / "bench" / "baseline.py").exists():
+            return cls()
         timed(sys.executable, script, work / "baseline", "--train", 2023, "--season", 2024)
-        baseline = json.loads((work / "baseline" / "timings.json").read_text())
-        b = baseline["prepare"] + baseline["train"] + baseline["score"]
-        row("The baseline, B", b, peak_gb=baseline["peak_memory_gb"])
+        found = json.loads((work / "baseline" / "timings.json").read_text())
+        b = found["prepare"] + found["train"] + found["score"]
+        row("The baseline, B", b, peak_gb=found["peak_memory_gb"])
+        row("Its prepare", found["prepare"])
+        row("Its TreeSHAP, scaled to a season", found["explain_one_season_scaled"])
+        return cls(b, found["prepare"], found["explain_one_season_scaled"], found["peak_memory_gb"])
 
-    def whole(label: str, run: Timed, times_b: float | None = None) -> None:
-        row(label, run.seconds, (times_b and b and times_b * b) or None, run.peak_gb)
 
-    folder = ["--data-dir", work / "data"]
-    cold = timed(STOCKYARD, "run", "--from", work / "files", "--train-seasons", 2023, *folder)
-    row(
-        "Read, validate and build features, two seasons",
-        cold.of_assets("raw_pitches|pitch_features"),
-        baseline["prepare"] / 2 or None,
-    )
-    row("Grade one season", cold.of_assets("pitch_grades 2023"), 0.35 * b or None)
-    row("Cold run through grades and gate", cold.seconds - cold.of_assets(AFTER_THE_GATE), 5 * b or None)
-    row("Explain one season", cold.of_assets("shap_units 2023"), baseline["explain_one_season_scaled"] / 1000 or None)
-    whole("Cold run of everything", cold, 10)
+def row(work: str, seconds: float, target: float = 0, peak_gb: float = 0, target_gb: float = 0) -> None:
+    def against(value: float, limit: float) -> str:
+        return f"{limit:.2f}{'' if value <= limit else ' **missed**'}" if limit else ""
+
+    memory = f"{peak_gb:.2f} | {against(peak_gb, target_gb)}" if peak_gb else "|"
+    print(f"| {work} | {seconds:.2f} | {against(seconds, target)} | {memory} |", flush=True)
+
+
+def whole(work: str, run: Timed, times_b: float, baseline: Baseline) -> None:
+    row(work, run.seconds, times_b * baseline.b, run.peak_gb, 0.4 * baseline.peak_gb)
+
+
+def time_the_jobs(work: Path, inputs: Inputs, baseline: Baseline, *training: object) -> None:
+    folder, seasons = ["--data-dir", work / "data"], len(list((work / "files").glob("*.parquet")))
+    cold = timed(STOCKYARD, "run", "--from", work / "files", *training, *folder)
+    (work / "cold.log").write_text(cold.output)
+    row("Read, validate, store and build features", cold.of_assets("raw_pitches|pitch_features"), baseline.prepare / 2)
+    row("Grade one season", cold.of_assets("pitch_grades") / seasons, 0.35 * baseline.b)
+    row("Cold run through grades and gate", cold.seconds - cold.of_assets(AFTER_THE_GATE), 5 * baseline.b)
+    row("Fit the surrogates", cold.of_assets("surrogates"))
+    row("Explain one season", cold.of_assets("shap_units") / seasons, baseline.explain / 1000)
+    whole(f"Cold run of everything, {inputs.pitches:,} pitches", cold, 10, baseline)
     shutil.copy(work / "day.parquet", work / "files")
-    whole("Dagster's `nightly` job with one new day", timed(sys.executable, "-c", NIGHTLY, work / "data"), 3)
+    whole("Dagster's `nightly` job with one new day", timed(sys.executable, "-c", NIGHTLY, work / "data"), 3, baseline)
     timed(STOCKYARD, "run", *folder)
-    whole("Run with nothing changed", timed(STOCKYARD, "run", *folder, repeats=3), 0.2)
+    whole("Run with nothing changed", timed(STOCKYARD, "run", *folder, repeats=3), 0.2, baseline)
+
+
+def time_the_commands(work: Path, name: int, baseline: Baseline) -> None:
     figure = ["--out", work / "figure.png"]
     commands = {
-        "leaderboard": (["leaderboard"], 0.05),
-        "pitcher": (["pitcher", name], 0.05),
-        "project": (["project", name], 0.05),
-        "movers": (["movers"], 0.05),
-        "start": (["start", name], 0.05),
-        "card": (["card", name, "FF", *figure], 0.2),
-        "start --out": (["start", name, *figure], 0.2),
-        "whatif --out": (["whatif", name, "FF", "--velo", 2, *figure], 0.2),
-        "grade`, a start`": (["grade", work / "start.csv"], 0.2),
-        "grade`, a day`": (["grade", work / "day.csv"], 0.2),
+        "`leaderboard`": (["leaderboard"], 0.05),
+        "`pitcher`": (["pitcher", name], 0.05),
+        "`project`": (["project", name], 0.05),
+        "`movers`": (["movers"], 0.05),
+        "`start`": (["start", name], 0.05),
+        "`whatif`": (["whatif", name, "FF", "--velo", 2], 0.05),
+        "`card`": (["card", name, "FF", *figure], 0.2),
+        "`start --out`": (["start", name, *figure], 0.2),
+        "`whatif --out`": (["whatif", name, "FF", "--velo", 2, *figure], 0.2),
+        "`grade` of a start": (["grade", work / "start.csv"], 0.2),
+        "`grade` of a day": (["grade", work / "day.csv"], 0.2),
     }
     for label, (arguments, times_b) in commands.items():
-        whole(f"`stockyard {label}`".replace("``", ""), timed(STOCKYARD, *arguments, *folder, repeats=3), times_b)
-    whole(
-        "`stockyard grade`, a season as CSV",
-        timed(STOCKYARD, "grade", work / "season.csv", "--data-dir", work / "none"),
-    )
-    frames = [work / "start.parquet", work / "day.parquet", work / "files" / "2024.parquet"]
-    for call in PYTHON_CALLS:
-        seconds = float(timed(sys.executable, "-c", IN_PYTHON.format(call=call), work / "data", name, *frames).output)
-        row(f"`{call.replace(', **folder', '').replace('**folder', '')}`, after imports", seconds)
+        whole(label, timed(STOCKYARD, *arguments, "--data-dir", work / "data", repeats=3), times_b, baseline)
+    if (season := work / "season.csv").exists():
+        whole("`grade` of a season as CSV", timed(STOCKYARD, "grade", season, "--data-dir", work / "none"), 0, baseline)
 
 
-def growth(seasons: int, work: Path) -> None:
-    print(
-        "| seasons | pitches | cold run, seconds | of which by season, seconds each | peak GB |\n|--:|--:|--:|--:|--:|"
-    )
-    pitches = apart(write_seasons, seasons, work / "files")
-    cold = timed(STOCKYARD, "run", "--from", work / "files", "--data-dir", work / "data")
-    each = cold.of_assets("[a-z_]+ 20") / seasons
-    print(f"| {seasons} | {pitches:,} | {cold.seconds:.0f} | {each:.1f} | {cold.peak_gb:.1f} |")
+def time_python(work: Path, inputs: Inputs) -> None:
+    def measure(call: str, pitches: Path, about: str = "") -> None:
+        script = IN_PYTHON.format(call=f"api.{call[:-1]}{'' if call.endswith('()') else ', '}**folder)")
+        run = timed(sys.executable, "-c", script, inputs.starter, work / "data", pitches)
+        row(f"`api.{call}`{about}", float(run.output), peak_gb=run.peak_gb)
+
+    sizes = {"start": work / "start.parquet", "day": work / "day.parquet", "season": inputs.latest_season}
+    for call in CALLS_ON_PITCHES:
+        for size, path in sizes.items():
+            measure(call, path, f" of a {size}")
+    for call in CALLS_ON_THE_FOLDER:
+        measure(call, sizes["start"])
 
 
-def apart(function: object, *arguments: object) -> object:
-    """In a process of its own: a child's peak memory starts from its parent's."""
+def apart(write: Callable[..., Inputs], *arguments: object) -> Inputs:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(function, arguments)
+        return pool.apply(write, arguments)
+
+
+def main(shared: Path, seasons: int | None, work: Path) -> None:
+    shutil.rmtree(work, ignore_errors=True)
+    compileall.compile_dir(Path(stockyard_assets.__file__).parent, quiet=1)
+    inputs = apart(write_seasons, seasons, work) if seasons else apart(write_inputs, shared, work)
+    os.environ["STOCKYARD_TODAY"] = inputs.next_morning
+    print("| work | seconds | target | peak GB | target |\n|---|--:|--:|--:|--:|")
+    baseline = Baseline() if seasons else Baseline.measure(shared, work)
+    if not seasons:
+        seconds = float(timed(sys.executable, "-c", FEATURES_IN_MEMORY, work / "files").output)
+        row("Read, validate and build features", seconds, baseline.prepare / 2)
+    time_the_jobs(work, inputs, baseline, *([] if seasons else ["--train-seasons", 2023]))
+    time_the_commands(work, inputs.starter, baseline)
+    time_python(work, inputs)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    parser.add_argument("--seasons", type=int)
-    options, work = parser.parse_args(), Path("data/bench-speed").resolve()
-    shutil.rmtree(work, ignore_errors=True)
-    growth(options.seasons, work) if options.seasons else features(options.shared, work)
+    parser.add_argument("--seasons", type=int, choices=range(4, 31), metavar="4..30")
+    options = parser.parse_args()
+    main(options.shared, options.seasons, Path("data/bench-speed").resolve())

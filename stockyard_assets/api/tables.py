@@ -15,7 +15,7 @@ from stockyard_assets.store.tables.lines import PITCHERS
 from stockyard_assets.store.tables.projections import FORECASTS
 from stockyard_assets.store.tables.registry import TABLES
 from stockyard_assets.store.tables.shap import PITCHER_ERA
-from stockyard_assets.store.vocabulary import REGULAR_SEASON
+from stockyard_assets.store.vocabulary import ONLY_REGULAR
 
 ERA_COLUMNS = ["stuff_era", "pitching_era", "forecast_era"]
 SORT_COLUMNS = [*PLUS_NAMES, "pitches", *ERA_COLUMNS]
@@ -60,7 +60,7 @@ def leaderboard(
         ("game_date", "<=", last),
         ("pitch_type", "==", pitch_type and find_pitch_type(pitch_type)),
     ]
-    where: list[Any] = [("game_type", "==", REGULAR_SEASON), *(condition for condition in conditions if condition[2])]
+    where: list[Any] = [*ONLY_REGULAR, *(condition for condition in conditions if condition[2])]
     outings, pitchers = store.read(OUTING_RUN_VALUES, season, where=where), store.read(PITCHERS, season)
     if team:
         teams = set(store.read(OUTING_RUN_VALUES, season, ["team"])["team"].unique())

@@ -16,7 +16,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES, STUFF_INPUTS
 from stockyard_assets.store.tables.shap import UNIT_FEATURES
-from stockyard_assets.store.vocabulary import PITCH_TYPES, REGULAR_SEASON
+from stockyard_assets.store.vocabulary import ONLY_REGULAR, PITCH_TYPES
 
 COLUMNS = ["season", "pitcher", "pitch_type", "group", "primary_fastball", "balls", "strikes"]
 COLUMNS += [column.name for column in STUFF_INPUTS]
@@ -46,7 +46,7 @@ class StuffGrader:
     season: int
 
     def pitches(self, *where: tuple) -> pd.DataFrame:
-        return self.store.read(PITCH_FEATURES, self.season, COLUMNS, [("game_type", "==", REGULAR_SEASON), *where])
+        return self.store.read(PITCH_FEATURES, self.season, COLUMNS, [*ONLY_REGULAR, *where])
 
     def plus(self, pitches: pd.DataFrame) -> pd.Series:
         grader = Grader.of(self.bundle)

@@ -39,8 +39,7 @@ def judge_location_model(store: Store, plan: Plan, part: Part) -> dict[str, Any]
 
 def _score(store: Store, plan: Plan, part: Part, split: Split) -> pd.DataFrame:
     model, prices = fitted(store, plan, part, split), load_run_values(store).by_count
-    pitches = held_out_pitches(store, split, [*model.features, *GRID_INPUTS, "pitch_type"])
-    pitches = pitches[part.sees(pitches)]
+    pitches = held_out_pitches(store, split, [*model.features, *GRID_INPUTS, "pitch_type"], part)
     chances = probabilities(model.margins(pitches))
     training = training_pitches(store, part, split, GRID_INPUTS)
     cells = pd.Series((training[LABELS].to_numpy() * prices[count_index(training)]).sum(axis=1)).groupby(

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from stockyard_assets.evaluation.measures import measure_season
 from stockyard_assets.evaluation.scoring import RESULTS, score_pitches, score_units
 from stockyard_assets.grades.pitch_grades import Grader
-from stockyard_assets.models.plan import PARTS, Plan, Split
+from stockyard_assets.models.plan import PARTS, PITCHING, Part, Plan, Split
 from stockyard_assets.models.training import fitted, fold_of
 from stockyard_assets.pitches.run_values import load_run_values
 from stockyard_assets.pitches.stored import read_regular_season
@@ -28,12 +29,15 @@ def evaluation_folder(store: Store, plan_id: str) -> Path:
     return store.models / "evaluations" / plan_id
 
 
-def held_out_pitches(store: Store, split: Split, features: Sequence[str] | None = None) -> pd.DataFrame:
+def held_out_pitches(
+    store: Store, split: Split, features: Sequence[str] | None = None, part: Part = PITCHING
+) -> pd.DataFrame:
+    def keep(pitches: pd.DataFrame) -> Any:
+        in_fold = split.held_out_fold is None or fold_of(pitches["pitcher"]) == split.held_out_fold
+        return part.sees(pitches) & in_fold
+
     assert split.held_out_season is not None
-    pitches = read_regular_season(store, split.held_out_season, features, RESULTS)
-    if split.held_out_fold is None:
-        return pitches
-    return pitches[fold_of(pitches["pitcher"]) == split.held_out_fold].reset_index(drop=True)
+    return read_regular_season(store, split.held_out_season, features, RESULTS, keep)
 
 
 def grader_for(store: Store, plan: Plan, split: Split) -> Grader:

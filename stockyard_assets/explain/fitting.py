@@ -15,7 +15,7 @@ from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES
 from stockyard_assets.store.tables.shap import EXPLAINED
 from stockyard_assets.store.threads import in_parallel
-from stockyard_assets.store.vocabulary import REGULAR_SEASON
+from stockyard_assets.store.vocabulary import ONLY_REGULAR
 
 SEASONS_USED, MOST_PITCHES = 2, 420_000
 EFFORT = {
@@ -28,7 +28,6 @@ EFFORT = {
 }
 # A small league has few pitchers to learn from, but a simpler model to imitate.
 FULL_EFFORT_PITCHES, LEAST_EFFORT = 600_000, 0.25
-REGULAR = ("game_type", "==", REGULAR_SEASON)
 
 Efforts = Mapping[tuple[str, str], Effort]
 
@@ -37,7 +36,7 @@ def fit_surrogates(store: Store, bundle: Bundle) -> None:
     """Once for each bundle. `fidelity.json` is written last, and marks the set as whole."""
     seasons = store.seasons(PITCH_FEATURES)
     seasons = sorted({*seasons[-SEASONS_USED:], *set(bundle.seasons[-1:]) & set(seasons)})
-    pitches = len(store.read(PITCH_FEATURES, seasons, ["group"], [REGULAR]))
+    pitches = len(store.read(PITCH_FEATURES, seasons, ["group"], ONLY_REGULAR))
     share = np.clip(pitches / FULL_EFFORT_PITCHES, LEAST_EFFORT, 1)
     efforts = {key: _scaled(effort, share) for key, effort in EFFORT.items()}
 
@@ -53,9 +52,10 @@ def _examples_by_model(
     store: Store, bundle: Bundle, cell: Cell, seasons: list[int], efforts: Efforts
 ) -> dict[str, Examples]:
     columns = ["pitcher", "pitch_type", "group", "same_hand", *surrogate_inputs(bundle, "pitching")]
-    in_cell = [REGULAR, ("group", "==", cell.group), ("same_hand", "==", cell.same_hand)]
+    in_cell = [*ONLY_REGULAR, ("group", "==", cell.group), ("same_hand", "==", cell.same_hand)]
     pitches, random = store.read(PITCH_FEATURES, seasons, columns, in_cell), np.random.default_rng(0)
     pitches = pitches.take(random.permutation(len(pitches))[:MOST_PITCHES])
+    release_memory()
     return {m: gather_examples(bundle, m, pitches, efforts[m, "plus"].pitches, random) for m in EXPLAINED}
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from stockyard_assets.explain.compiling import compiled
 from stockyard_assets.explain.forest import LEAVES, SPLITS, Forest
 from stockyard_assets.explain.ranks import PITCHES_IN_CACHE, Ranked, rank_inputs, turns_right
+from stockyard_assets.store.memory import release_memory
 
 Pair = tuple[np.ndarray, np.ndarray]
 
@@ -33,6 +34,7 @@ def refit_leaves(forest: Forest, inputs: np.ndarray, targets: np.ndarray, sweeps
 
     Passes over the pitches are the cost, so each serves two trees, and applies the step that the last one found.
     """
+    release_memory()  # The leaves are the largest array of a whole run.
     leaves = find_leaves(forest, inputs)
     pairs = [(tree, (tree + 1) % len(leaves)) for tree in range(0, len(leaves), 2)]
     crossings = [_count_crossings(leaves[one], leaves[other]) for one, other in pairs]

@@ -4,24 +4,28 @@ from stockyard_assets.explain.era import fit_innings
 from stockyard_assets.explain.units import Season
 from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PLUS_SCALE_CONSTANTS, probability_columns
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES
+from stockyard_assets.store.vocabulary import ONLY_REGULAR
 
 GRADE_COLUMNS = [
-    *("game_type", "stuff_rv", "location_rv", "pitching_rv"),
+    *("stuff_rv", "location_rv", "pitching_rv"),
     *(name for model in ("stuff", "stuff_at_count", "pitching") for name in probability_columns(model)),
 ]
 
 
 def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
     pitches = read_regular_season(store, season, None, ["outcome"])
+    release_memory()
+    grades = store.read(PITCH_GRADES, season, GRADE_COLUMNS, ONLY_REGULAR)
+    release_memory()
     lines = (store.read(table, season) for table in (GAME_LINES, REPORTED_LINES))
     return Season(
         pitches=pitches,
-        grades=regular_season(store.read(PITCH_GRADES, season, GRADE_COLUMNS)),
+        grades=grades,
         recalibration=stored_recalibration(store, bundle, season),
         constants=store.read(PLUS_SCALE_CONSTANTS, season),
         innings=fit_innings(pitches[["pitcher", "outcome"]], *lines),

@@ -15,6 +15,7 @@ from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.rollups import trust
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, has_own_mean, scale_of
 from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.grades import probability_columns
 from stockyard_assets.store.tables.shap import (
@@ -61,6 +62,7 @@ def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
     tables, paces = {}, {}
     for model in EXPLAINED:
         modelled = Grader.of(bundle).before_recalibration(pitches, grades, model, season.recalibration)
+        release_memory()
         split = split_units(bundle, model, pitches, unit, *modelled)
         scale = scale_of(season.constants, PITCH_TYPE_LEVEL, model)
         columns, paces[model] = _every_target(bundle, model, split, means, league, scale, season.innings, is_own_league)

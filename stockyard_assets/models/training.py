@@ -9,6 +9,7 @@ import pandas as pd
 from stockyard_assets.models.controls import CONTROL_FEATURES, CONTROL_TARGETS
 from stockyard_assets.models.plan import STUFF, Part, Plan, Split
 from stockyard_assets.models.sub_model import SubModel, fit_sub_model
+from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.errors import StockyardError
@@ -54,9 +55,11 @@ def fit_every_split(store: Store, plan: Plan, part: Part) -> list[Path]:
 
 def training_pitches(store: Store, part: Part, split: Split, features: Sequence[str]) -> pd.DataFrame:
     def of_season(season: int) -> pd.DataFrame:
-        pitches = read_regular_season(store, season, features, [*LABELS, *LAUNCH, *CONTROL_TARGETS])
-        kept = part.sees(pitches) & (fold_of(pitches["pitcher"]) != split.held_out_fold)
-        share = MAX_TRAINING_PITCHES / len(split.seasons) / max(len(pitches), 1)
-        return pitches[kept & (np.random.default_rng(season).random(len(pitches)) < share)]
+        def keep(pitches: pd.DataFrame) -> np.ndarray:
+            share = MAX_TRAINING_PITCHES / len(split.seasons) / max(is_regular(pitches).sum(), 1)
+            drawn = np.random.default_rng(season).random(len(pitches)) < share
+            return drawn & part.sees(pitches) & (fold_of(pitches["pitcher"]) != split.held_out_fold)
+
+        return read_regular_season(store, season, features, [*LABELS, *LAUNCH, *CONTROL_TARGETS], keep)
 
     return pd.concat(map(of_season, split.seasons), ignore_index=True)

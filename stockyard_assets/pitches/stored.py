@@ -1,6 +1,7 @@
 """A stored season's features, with its targets beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,8 +23,13 @@ def read_targets(store: Store, season: int, columns: Sequence[str], expected_row
 
 
 def read_regular_season(
-    store: Store, season: int, features: Sequence[str] | None, targets: Sequence[str]
+    store: Store,
+    season: int,
+    features: Sequence[str] | None,
+    targets: Sequence[str],
+    keep: Callable[[pd.DataFrame], Any] = lambda _: True,
 ) -> pd.DataFrame:
+    """`keep` marks the rows wanted, which spares copying the rest."""
     pitches = store.read(PITCH_FEATURES, season, features and list(dict.fromkeys([*ALWAYS_READ, *features])))
     results = read_targets(store, season, targets, len(pitches))
-    return take_rows(pd.concat([pitches, results], axis=1), np.flatnonzero(is_regular(pitches)))
+    return take_rows(pd.concat([pitches, results], axis=1), np.flatnonzero(is_regular(pitches) & keep(pitches)))

@@ -10,7 +10,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import is_over, today
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_LINES, PLAYERS, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
-from stockyard_assets.store.vocabulary import PITCH_TYPES, REGULAR_SEASON
+from stockyard_assets.store.vocabulary import ONLY_REGULAR, PITCH_TYPES
 
 # An export with no minimum has cameos, and plenty of pitchers who never started.
 CAMEO_INNINGS, MIN_SHARE_OF_RELIEVERS = 5, 0.25
@@ -41,6 +41,6 @@ def season_lines(store: Store, season: int) -> pd.DataFrame:
 
 
 def _mix_entropy(store: Store, season: int) -> pd.Series:
-    pitches = store.read(RAW_PITCHES, season, ["pitcher", "pitch_type"], [("game_type", "==", REGULAR_SEASON)])
+    pitches = store.read(RAW_PITCHES, season, ["pitcher", "pitch_type"], ONLY_REGULAR)
     counts = pitches[pitches["pitch_type"].isin(PITCH_TYPES)].value_counts().unstack()
     return entropy_bits(counts.div(counts.sum(axis=1), axis=0))

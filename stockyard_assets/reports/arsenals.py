@@ -8,7 +8,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS
 from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS
-from stockyard_assets.store.vocabulary import GRADES, REGULAR_SEASON
+from stockyard_assets.store.vocabulary import GRADES, ONLY_REGULAR
 
 SHAPE = ["speed_mph", "ride_in", "run_in", "spin_rpm"]
 MIN_PEERS = 10
@@ -17,7 +17,7 @@ MIN_PEERS = 10
 def arsenals(store: Store, season: int) -> pd.DataFrame:
     """One row a pitcher and pitch type, most used first."""
     keys = ["pitcher", "pitch_type"]
-    outings = store.read(OUTINGS, season, [*keys, "pitches", *SHAPE], [("game_type", "==", REGULAR_SEASON)])
+    outings = store.read(OUTINGS, season, [*keys, "pitches", *SHAPE], ONLY_REGULAR)
     rows = store.read(PITCH_TYPE_GRADES, season).join(mean_over_pitches(outings, keys, SHAPE), on=keys)
     rows = rows.merge(store.read(PITCHERS, season, ["pitcher", "role"]))
     rows["usage"] = rows["pitches"] / rows.groupby("pitcher")["pitches"].transform("sum")
