@@ -7,6 +7,7 @@ import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Season
 from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
+from stockyard_assets.cli.startup import import_xgboost_alone
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 
 FigureFile = Annotated[Path | None, typer.Option(help="Also draw the figure, as .png or .svg.")]
@@ -69,6 +70,7 @@ def whatif(
     """The arsenal's Stuff+ after a change. --out draws Stuff+ over the movement plane."""
     from stockyard_assets import api
 
+    import_xgboost_alone()
     result = api.whatif(name, pitch_type, velo=velo, ride=ride, run=run, add=add, season=season, data_dir=data_dir)
     say(result.title)
     show(result.arsenal, format, [name for name in result.arsenal.columns if name != "unseen"])

@@ -8,6 +8,7 @@ import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Out, Season
 from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
+from stockyard_assets.cli.startup import import_xgboost_alone
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 
@@ -27,6 +28,7 @@ def grade(
 
     if out and out.exists() and file.exists() and out.samefile(file):
         raise StockyardError(f"--out would overwrite {file.name} itself. Name another file.")
+    import_xgboost_alone()
     show(
         api.grade(file, data_dir),
         format,

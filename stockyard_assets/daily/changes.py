@@ -78,7 +78,7 @@ class Baselines:
         self._outings, self._shifts = outings, GameShifts(outings)
         same_pitch = Groups(outings["pitcher"], outings["pitch_type"]).codes
         self._order = np.lexsort((outings["game_pk"], outings["game_date"], same_pitch))
-        in_order = same_pitch[self._order]
+        self._back, in_order = np.argsort(self._order), same_pitch[self._order]
         first, after = np.searchsorted(in_order, in_order), np.arange(len(outings)) + 1
         recent_from = np.maximum(after - recent, first)
         self._recent = recent_from, after
@@ -101,8 +101,8 @@ class Baselines:
         freedom = PRIOR_OUTINGS + outings_before - 1
         error *= np.sqrt((PRIOR_OUTINGS * league + (squares - total * before).clip(0)) / freedom)
         compared = {"before": before + level, "now": now + level, "error": error, "z": (now - before) / error}
-        rows = pd.DataFrame(compared | {"freedom": freedom}, self._outings.index[self._order])
-        return rows.reindex(self._outings.index)
+        columns = {name: values[self._back] for name, values in (compared | {"freedom": freedom}).items()}
+        return pd.DataFrame(columns, self._outings.index, copy=False)
 
 
 def _sums(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ from stockyard_assets.store.tables.grades import (
     RUN_VALUE_NAMES,
 )
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES
+from stockyard_assets.store.threads import in_parallel
 from stockyard_assets.store.vocabulary import SPRING
 
 UNUSUAL_Z = 2.5
@@ -70,17 +71,19 @@ def review_start(store: Store, pitcher: int, day: date | None) -> Start:
 
 def against_normal(outings: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
     """The wanted rows' quantities. `normal` is his baseline as it would have read in that game's park and weather."""
-    baselines, parts = Baselines(outings, recent=1), []
-    for quantity in NOISE:
-        compared = baselines.compare(quantity)[wanted]
-        rows = outings.loc[wanted, ["pitcher", "pitch_type", "pitches"]].assign(
-            quantity=quantity, now=outings.loc[wanted, quantity]
+    baselines = Baselines(outings, recent=1)
+
+    def of_quantity(quantity: str) -> pd.DataFrame:
+        compared, now = baselines.compare(quantity)[wanted], outings.loc[wanted, quantity]
+        return outings.loc[wanted, ["pitcher", "pitch_type", "pitches"]].assign(
+            quantity=quantity,
+            now=now,
+            normal=now - (compared["now"] - compared["before"]),
+            usual_range=UNUSUAL_Z * compared["error"],
+            z=compared["z"],
         )
-        change = compared["now"] - compared["before"]
-        parts.append(
-            rows.assign(normal=rows["now"] - change, usual_range=UNUSUAL_Z * compared["error"], z=compared["z"])
-        )
-    rows = pd.concat(parts).sort_values(
+
+    rows = pd.concat(in_parallel(of_quantity, NOISE)).sort_values(
         ["pitcher", "pitches", "pitch_type"], ascending=False, kind="stable", ignore_index=True
     )
     rules = [rows["z"].isna(), rows["z"] >= UNUSUAL_Z, rows["z"] <= -UNUSUAL_Z]

@@ -130,7 +130,7 @@ def _plays(raw: pd.DataFrame) -> pd.DataFrame:
     flow, outcome = Flow.of(raw), outcomes_of(raw)
     scored = np.cumsum(flow.runs)
     by_end_of_half = scored[flow.next_state == INNING_OVER][flow.half_inning]
-    return pd.DataFrame(
+    plays = pd.DataFrame(
         {
             "state": flow.state,
             "next_state": flow.next_state,
@@ -146,6 +146,8 @@ def _plays(raw: pd.DataFrame) -> pd.DataFrame:
             "contact_cell": contact_cells(raw),
         }
     )
+    # Twenty seasons of them are held at once.
+    return plays.astype(dict.fromkeys(plays.select_dtypes("integer"), np.int32))
 
 
 def _price_outcomes(count_values: np.ndarray, weights: np.ndarray, hit_batter_share: np.ndarray) -> np.ndarray:
