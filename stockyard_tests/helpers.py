@@ -13,7 +13,7 @@ from stockyard_assets.pitches.loading import read_pitches
 from stockyard_assets.simulation.league import League
 from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches
 from stockyard_assets.sources.sheets import sheet_of
-from stockyard_assets.store.files import content_digest, signature
+from stockyard_assets.store.fingerprints import content_digest, signature
 
 LEAGUE = League(teams=8, games_per_team=56)
 PUBLISHED = ("tables", "shap", "constants", "reports", "stockyard.duckdb", "models/champion.json")

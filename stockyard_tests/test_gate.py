@@ -7,6 +7,7 @@ from stockyard_assets.evaluation.gate import rule_on_challenge, rule_on_floors, 
 from stockyard_assets.evaluation.held_out import evaluate, held_out_pitches
 from stockyard_assets.evaluation.planning import decide
 from stockyard_assets.evaluation.verdicts import read_verdicts, save_verdict
+from stockyard_assets.explain import fitting
 from stockyard_assets.models.bundle import find_champion
 from stockyard_assets.models.plan import LOCATION_PARTS, STUFF
 from stockyard_assets.models.training import training_pitches
@@ -62,7 +63,10 @@ def test_a_crippled_recipe_is_rejected_and_nothing_that_users_read_changes(copy,
     assert published(copy) == before
 
 
-def test_new_training_seasons_go_through_the_gate_and_rollback_undoes_it(copy):
+def test_new_training_seasons_go_through_the_gate_and_rollback_undoes_it(copy, monkeypatch):
+    # Rough surrogates will do, and they are half of the time.
+    monkeypatch.setattr(fitting, "FULL_EFFORT_PITCHES", float("inf"))
+    monkeypatch.setattr(fitting, "LEAST_EFFORT", 0.05)
     first, grades = copy.champion_id(), copy.read(PITCHER_GRADES)
     assert not decide(copy).trains
     result = stockyard("run", "--train-seasons", "2023,2024", "--data-dir", copy.root)

@@ -141,7 +141,7 @@ def test_the_nightly_job_cannot_train_and_puts_back_the_champions_run_values(cop
     assert read_json(copy.run_values_file) == champions and not Intent.load(copy).trains
 
 
-def test_one_pitchers_folder_takes_his_name_from_a_later_season_and_forecasts_nothing(season, tmp_path):
+def test_one_pitchers_folder_names_him_forecasts_nothing_and_can_drop_a_season(season, tmp_path):
     earlier = LEAGUE.pitches(2023)
     pitcher = season.loc[season["pitcher"].isin(earlier["pitcher"]), "pitcher"].mode()[0]
     earlier.query("pitcher == @pitcher").drop(columns="player_name").to_parquet(tmp_path / "2023.parquet")
@@ -151,3 +151,7 @@ def test_one_pitchers_folder_takes_his_name_from_a_later_season_and_forecasts_no
     profile = api.pitcher("Named Later", 2023, tmp_path / "data")
     assert profile.overall["pitcher"].item() == pitcher and profile.forecast.empty
     assert stockyard("leaderboard", "--data-dir", tmp_path / "data").code == 0
+    store = Store(tmp_path / "data")
+    store.path(RAW_PITCHES, 2023).unlink()
+    assert stockyard("run", files[1], "--data-dir", store.root).code == 0
+    assert not [table.name for table in TABLES if table.by_season and store.has(table, 2023)]

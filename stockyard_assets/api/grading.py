@@ -6,7 +6,6 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, data_folder, noted
@@ -17,7 +16,6 @@ from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.pitches import PITCH_KEY
 from stockyard_assets.store.tables.shap import EXPLAINED
 from stockyard_assets.store.vocabulary import GRADES
 
@@ -65,8 +63,7 @@ def explain(pitches: Pitches, data_dir: DataDir = None) -> Explanations:
 
 def explain_pitches(pitches: Pitches, model: str = "stuff", data_dir: DataDir = None) -> pd.DataFrame:
     """One row a pitch, from the shap library: `plus` = 100 + `baseline` + a column an input + `residual`."""
-    from stockyard_assets.explain.cells import CELLS, surrogate_inputs
-    from stockyard_assets.explain.surrogate import Surrogate
+    from stockyard_assets.explain.single_pitches import split_pitches
 
     if model not in EXPLAINED:
         raise StockyardError(f"model must be {' or '.join(EXPLAINED)}.")
@@ -74,16 +71,8 @@ def explain_pitches(pitches: Pitches, model: str = "stuff", data_dir: DataDir = 
     scale = scale_of(
         bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd), PITCH_TYPE_LEVEL, model
     )
-    rows, names = _to_a_batter(graded), surrogate_inputs(bundle, model)
-    parts = pd.DataFrame(np.nan, rows.index, ["baseline", *names])
-    for cell in CELLS:
-        if len(at := cell.rows(rows)):
-            surrogate = Surrogate.load(cell.path(bundle, model, "plus"))
-            parts.iloc[at, 0] = scale.plus(surrogate.expected_value[0]) - 100
-            parts.iloc[at, 1:] = scale.points_per_run * surrogate.explain_pitches(rows[names].to_numpy()[at])[:, :, 0]
-    plus = scale.plus(graded.grades.loc[rows.index, f"{model}_rv"])
-    keys = rows[[*PITCH_KEY, "pitcher", "pitch_type"]].assign(plus=plus)
-    return noted(keys.join(parts).assign(residual=plus - 100 - parts.sum(axis=1)), note)
+    rows = _to_a_batter(graded)
+    return noted(split_pitches(bundle, model, rows, graded.grades.loc[rows.index, f"{model}_rv"], scale), note)
 
 
 def _graded(pitches: Pitches, data_dir: DataDir) -> tuple[GradedFile, Bundle, float, str]:

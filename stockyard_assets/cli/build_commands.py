@@ -9,7 +9,7 @@ import typer
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, parse_seasons
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.files import signature
+from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.pitches import RAW_PITCHES

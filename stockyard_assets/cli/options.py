@@ -27,7 +27,7 @@ Out = Annotated[Path | None, typer.Option(help="The file to write.")]
 
 def parse_seasons(text: str, option: str) -> list[int]:
     """2023, 2023-2026 or 2021,2023-2024."""
-    from stockyard_assets.store.settings import FIRST_SEASON, today
+    from stockyard_assets.store.clock import FIRST_SEASON, today
 
     seasons: set[int] = set()
     for piece in text.split(","):

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.files import code_version, digest, signature, write_bytes
+from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.findings import Finding, check_plausible_values, check_schema, check_unique_key
+from stockyard_assets.store.fingerprints import code_version, digest, signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import Entry, outputs_of, read_entry, write_entry
 from stockyard_assets.store.memory import release_memory

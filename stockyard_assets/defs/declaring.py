@@ -11,11 +11,11 @@ import dagster as dg
 from stockyard_assets.defs.building import TABLE_CHECKS, Build, Check
 from stockyard_assets.defs.notes import as_metadata
 from stockyard_assets.defs.resources import DataFolder
+from stockyard_assets.store.clock import FIRST_SEASON, TIME_ZONE
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import Entry, read_entry
 from stockyard_assets.store.schema import SQL_TYPES, Table
-from stockyard_assets.store.settings import FIRST_SEASON, TIME_ZONE
 
 SEASONS = dg.TimeWindowPartitionsDefinition(
     cron_schedule="0 0 1 1 *", fmt="%Y", start=str(FIRST_SEASON), end_offset=1, timezone=TIME_ZONE

@@ -6,10 +6,11 @@ from stockyard_assets.models.plan import MIN_TRAINING_PITCHES, Intent, Plan
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.pitches.coverage import season_coverage
 from stockyard_assets.pitches.eligibility import GRADED
+from stockyard_assets.store.clock import today
 from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.files import content_digest, digest
+from stockyard_assets.store.fingerprints import content_digest, digest
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import Settings, today
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.pitches import PITCH_COUNTS, PITCH_FEATURES, RAW_PITCHES
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
 

@@ -16,9 +16,9 @@ from stockyard_assets.pitches.loading import read_pitches
 from stockyard_assets.pitches.pitchers import known_names, name_pitchers
 from stockyard_assets.sources.parsing import AmbiguousDatesError, typed
 from stockyard_assets.sources.savant_rows import KEY, TYPES, merge_pitches
+from stockyard_assets.store.clock import today
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import today
 from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES, probability_columns
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.vocabulary import REGULAR_SEASON
@@ -87,10 +87,10 @@ def _read(sheet: pa.Table, label: str) -> tuple[pd.DataFrame, list[str]]:
     needed = NEEDED_FOR_STUFF + NEEDED_WITH_A_BATTER if has_batters else NEEDED_FOR_STUFF
     filled, notes = ["pitcher", "p_throws"], []
     try:
-        rows = read_pitches(sheet, label, needed, filled)
+        rows = read_pitches(sheet, label, needed, filled=filled)
     except AmbiguousDatesError:
         # No grade depends on which it is, only the date that is printed.
-        rows = read_pitches(sheet, label, needed, filled, month_first=True)
+        rows = read_pitches(sheet, label, needed, filled=filled, month_first=True)
         notes.append("The file's dates could be day first or month first; they are shown month first.")
     dates = rows["game_date"].fillna(pd.Timestamp(today()))
     situation = ["balls", "strikes", "outs_when_up"]

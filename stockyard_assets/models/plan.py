@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, ConfigDict
 
 from stockyard_assets.models.recipe import Recipe
-from stockyard_assets.store.files import code_version, digest, read_json
+from stockyard_assets.store.files import read_json
+from stockyard_assets.store.fingerprints import code_version, digest
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.vocabulary import PITCH_GROUPS
 

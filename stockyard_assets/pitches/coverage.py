@@ -5,8 +5,8 @@ from datetime import date
 
 import pandas as pd
 
+from stockyard_assets.store.clock import is_over
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import is_over
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.vocabulary import POSTSEASON, REGULAR_SEASON
 

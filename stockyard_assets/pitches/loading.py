@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from stockyard_assets.pitches import physics
-from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, NEVER_EMPTY, TYPES, merge_pitches, read_savant_rows
+from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches, read_savant_rows
 from stockyard_assets.sources.sheets import read_sheet
 from stockyard_assets.store.errors import StockyardError
 
@@ -27,14 +28,9 @@ def _of_season(rows: pd.DataFrame, season: int) -> pd.DataFrame:
     return rows if wanted.all() else rows[wanted]
 
 
-def read_pitches(
-    sheet: pa.Table,
-    label: str,
-    needed: Collection[str],
-    filled: Collection[str] = NEVER_EMPTY,
-    month_first: bool = False,
-) -> pd.DataFrame:
-    rows = read_savant_rows(sheet, label, needed, filled, month_first)
+def read_pitches(sheet: pa.Table, label: str, needed: Collection[str], **options: Any) -> pd.DataFrame:
+    """`read_savant_rows`, and then the physics."""
+    rows = read_savant_rows(sheet, label, needed, **options)
     if problem := _contradiction(rows.iloc[:: len(rows) // ROWS_SAMPLED + 1]):
         raise StockyardError(f"{label}: {problem}. Convert it, or export the file again.")
     return rows

@@ -6,8 +6,8 @@ from stockyard_assets.pitches.coverage import season_coverage
 from stockyard_assets.projection.derived_war import derive_lines, late_season_trends
 from stockyard_assets.sources.fangraphs import entropy_bits
 from stockyard_assets.sources.stats_api import season_age
+from stockyard_assets.store.clock import is_over, today
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import is_over, today
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_LINES, PLAYERS, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.vocabulary import ONLY_REGULAR, PITCH_TYPES

@@ -4,11 +4,12 @@ from datetime import date, timedelta
 
 from stockyard_assets.sources.download_log import read_fetch_log
 from stockyard_assets.sources.local_files import source_files
+from stockyard_assets.store.clock import FIRST_SEASON, FIRST_SEASON_OF_LINES, today
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import FIRST_SEASON, FIRST_SEASON_OF_LINES, Settings, stats_api_url, today
-from stockyard_assets.store.tables.lines import REPORTED_LINES
+from stockyard_assets.store.settings import Settings, stats_api_url
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.registry import TABLES
 
 # Savant revises pitch types and posts arm angles for about this long.
 TRAILING_WINDOW = timedelta(days=10)
@@ -29,7 +30,7 @@ def default_seasons(store: Store) -> list[int]:
 
 def seasons_in_play(store: Store, with_sources: bool) -> list[int]:
     """Every season that the folder has or is about to get. A run covers them all, so none is left behind."""
-    seasons = {*store.seasons(RAW_PITCHES), *store.seasons(REPORTED_LINES)}
+    seasons = {season for table in TABLES if table.by_season for season in store.seasons(table)}
     if with_sources and Settings.load(store).sources:
         seasons.update(season for file in source_files(store) for season in file.seasons)
     elif with_sources:

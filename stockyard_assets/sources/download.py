@@ -15,10 +15,11 @@ from stockyard_assets.sources.download_log import read_fetch_log, write_fetch_lo
 from stockyard_assets.sources.http import ServiceError, UnreachableError, open_client
 from stockyard_assets.sources.savant_client import fetch_day
 from stockyard_assets.sources.savant_rows import merge_pitches
+from stockyard_assets.store.clock import TIME_ZONE
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.folder import Store, to_arrow, write_parquet
-from stockyard_assets.store.settings import TIME_ZONE, savant_url
+from stockyard_assets.store.settings import savant_url
 from stockyard_assets.store.tables.lines import SCHEDULE
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.vocabulary import SPRING

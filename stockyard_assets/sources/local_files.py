@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from stockyard_assets.store.clock import FIRST_SEASON, today
 from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.files import read_json, signature, write_json
+from stockyard_assets.store.files import read_json, write_json
+from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import DATE, INT
-from stockyard_assets.store.settings import FIRST_SEASON, Settings, today
+from stockyard_assets.store.settings import Settings
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx")
 PITCHES, LINES = "pitches", "lines"

@@ -10,10 +10,11 @@ import pandas as pd
 from stockyard_assets.sources.fangraphs import merge_lines
 from stockyard_assets.sources.http import ServiceError, open_client
 from stockyard_assets.sources.stats_api import NoWarError, fetch_lines, fetch_players, fetch_schedule
+from stockyard_assets.store.clock import today
 from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
-from stockyard_assets.store.settings import stats_api_url, today
+from stockyard_assets.store.settings import stats_api_url
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
 
 Tables = dict[Table, pd.DataFrame]

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
-from stockyard_assets.store.files import digest, read_json, swapped_in, write_json
+from stockyard_assets.store.files import read_json, swapped_in, write_json
+from stockyard_assets.store.fingerprints import digest
 from stockyard_assets.store.folder import ANY_SEASON, Store
 from stockyard_assets.store.schema import SQL_TYPES, Table
 from stockyard_assets.store.tables.registry import TABLES

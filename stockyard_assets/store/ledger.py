@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from stockyard_assets.store.files import read_json, signature, write_json
+from stockyard_assets.store.files import read_json, write_json
 from stockyard_assets.store.findings import Finding
+from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import ANY_SEASON, Store
 
 

@@ -1,19 +1,13 @@
-"""Choices saved in the data folder, so that the CLI, the UI and the schedule all obey them."""
+"""Choices that the CLI, the UI and the schedule all obey: saved in the data folder, or set in the environment."""
 
 from __future__ import annotations
 
 import os
 from dataclasses import asdict, dataclass, field
-from datetime import date, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from stockyard_assets.store.files import read_json, write_json
 from stockyard_assets.store.folder import Store
-
-# Savant has pitches from 2008. Downloads of season lines start with Statcast itself.
-FIRST_SEASON, FIRST_SEASON_OF_LINES = 2008, 2015
-TIME_ZONE = "America/New_York"
 
 
 @dataclass(frozen=True)
@@ -47,19 +41,3 @@ def savant_url() -> str:
 
 def stats_api_url() -> str:
     return os.environ.get("STOCKYARD_STATS_API_URL", "https://statsapi.mlb.com/api/v1")
-
-
-def is_over(season: int, today: date) -> bool:
-    """No regular season has run past the first week of October."""
-    return today >= date(season, 10, 10)
-
-
-def is_closed(season: int) -> bool:
-    """By December the postseason is over and its revisions are in."""
-    return today() >= date(season, 12, 1)
-
-
-def today() -> date:
-    """Baseball's date, which is US Eastern. STOCKYARD_TODAY replays an earlier morning."""
-    replayed = os.environ.get("STOCKYARD_TODAY")
-    return date.fromisoformat(replayed) if replayed else datetime.now(ZoneInfo(TIME_ZONE)).date()

@@ -9,7 +9,7 @@ from stockyard_assets.defs.assets.training import run_value_targets
 from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.store.files import signature
+from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES

@@ -5,7 +5,7 @@ from typing import Any
 from stockyard_assets.defs.assets.sources import raw_pitches, reported_lines
 from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset
-from stockyard_assets.store.files import signature
+from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PLAYERS, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import PITCH_COUNTS, PITCH_FEATURES, RAW_PITCHES

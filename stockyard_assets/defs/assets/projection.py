@@ -9,8 +9,8 @@ from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset, spanning_asset
 from stockyard_assets.defs.notes import link, plot
 from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.store.clock import is_over, today
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import is_over, today
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHING_LINES, REPORTED_LINES
 from stockyard_assets.store.tables.projections import (

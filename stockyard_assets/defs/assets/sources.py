@@ -6,10 +6,11 @@ from typing import Any
 from stockyard_assets.defs.building import READABLE, Built, Check, log
 from stockyard_assets.defs.declaring import season_asset
 from stockyard_assets.sources.local_files import LINES, PITCHES, source_files
+from stockyard_assets.store.clock import is_closed, today
 from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import read_entry
-from stockyard_assets.store.settings import Settings, is_closed, today
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 

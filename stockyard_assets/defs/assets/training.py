@@ -12,10 +12,12 @@ from stockyard_assets.evaluation.verdicts import verdict_files
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.models.plan import LOCATION_PARTS, PITCHING, STUFF, Intent, Part
 from stockyard_assets.models.recipe import Recipe
-from stockyard_assets.store.files import json_bytes, signature
+from stockyard_assets.store.clock import is_over, today
+from stockyard_assets.store.files import json_bytes
 from stockyard_assets.store.findings import Finding
+from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import Settings, is_over, today
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RAW_PITCHES, RUN_VALUE_TARGETS
 from stockyard_assets.store.vocabulary import OUTCOMES
 
