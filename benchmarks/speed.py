@@ -29,11 +29,12 @@ from stockyard_assets.store.folder import Store
 with building(store := Store(Path(sys.argv[1]))): finish(*run_job(store, "nightly", loads=True))
 """
 FEATURES_IN_MEMORY = """
-import sys, time; from pathlib import Path; import pandas as pd
+import sys, time; from pathlib import Path
+from stockyard_assets.store.folder import Store
 from stockyard_assets.pitches.features import build_features
 from stockyard_assets.pitches.loading import load_season
-began = time.perf_counter()
-for year in (2023, 2024): build_features(load_season(pd.DataFrame(), [Path(sys.argv[1], f"{year}.parquet")], year))
+began, files = time.perf_counter(), Path(sys.argv[1])
+for year in (2023, 2024): build_features(load_season(Store(files), [files / f"{year}.parquet"], year))
 print(time.perf_counter() - began)
 """
 IN_PYTHON = """
@@ -116,7 +117,8 @@ def time_the_commands(work: Path, name: int, baseline: Baseline) -> None:
     for label, (arguments, times_b) in commands.items():
         whole(label, timed(STOCKYARD, *arguments, "--data-dir", work / "data", repeats=3), times_b, baseline)
     if (season := work / "season.csv").exists():
-        whole("`grade` of a season as CSV", timed(STOCKYARD, "grade", season, "--data-dir", work / "none"), 0, baseline)
+        run = timed(STOCKYARD, "grade", season, "--data-dir", work / "none")
+        row("`grade` of a season as CSV", run.seconds, peak_gb=run.peak_gb)
 
 
 def time_python(work: Path, inputs: Inputs) -> None:

@@ -1,5 +1,6 @@
 """The entry point. Commands import what they need when they run, so that a table prints in a second."""
 
+import atexit
 import gc
 import io
 import sys
@@ -37,6 +38,7 @@ for panel, commands in PANELS.items():
 def main() -> None:
     # Imports make millions of objects that never die, and collecting among them costs a fifth of a short command.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from stockyard_assets.pitches.groups import Groups, lookup
 from stockyard_assets.pitches.outcomes import DESCRIPTIONS, FIELD_OUT, UNKNOWN
@@ -59,7 +61,8 @@ def within_bounds(raw: pd.DataFrame, names: tuple[str, ...]) -> np.ndarray:
 
 def _bunted_into_play(raw: pd.DataFrame, in_play: np.ndarray) -> np.ndarray:
     bunted = np.zeros(len(raw), bool)
-    bunted[in_play] = raw["des"][in_play].str.contains(r" bunts?\b")
+    plays = pa.array(raw["des"], pa.large_string()).filter(in_play)
+    bunted[in_play] = pc.match_substring_regex(plays, r" bunts?\b").fill_null(False)
     return bunted
 
 
@@ -81,8 +84,10 @@ def check_share_graded(counts: pd.DataFrame) -> Finding:
 
 
 def count_statuses(raw: pd.DataFrame, status: pd.Categorical) -> pd.DataFrame:
-    value = raw["pitch_type"].where(status == "unknown type", raw["description"].where(status == "unknown description"))
-    rows = raw[["season", "game_type"]].assign(status=status, value=value.fillna(""))
+    rows = raw[["season", "game_type"]].assign(status=status, value="")
+    for reason, column in (("unknown type", "pitch_type"), ("unknown description", "description")):
+        if (unknown := status == reason).any():
+            rows.loc[unknown, "value"] = raw.loc[unknown, column].fillna("")
     counts = rows.groupby(list(rows.columns), observed=True).size().reset_index(name="pitches")
     return counts.astype({"status": str})
 

@@ -11,11 +11,13 @@ class Groups:
     """Rows that agree on every key. Results come back with one value a row."""
 
     def __init__(self, *keys: Any) -> None:
-        combined = np.zeros(len(keys[0]), np.int64)
+        self.codes, size = np.zeros(len(keys[0]), np.int64), 1
         for key in keys:
             codes, levels = pd.factorize(key, use_na_sentinel=False)
-            combined = combined * len(levels) + codes
-        self.codes = pd.factorize(combined)[0] if len(keys) > 1 else combined
+            self.codes, size = self.codes * len(levels) + codes, size * len(levels)
+        # Combinations that never occur cost nothing while they are few.
+        if size > len(self.codes) // 4:
+            self.codes = pd.factorize(self.codes)[0]
 
     def total(self, values: np.ndarray | None = None) -> np.ndarray:
         return np.bincount(self.codes, values)[self.codes]

@@ -12,15 +12,23 @@ from stockyard_assets.pitches import physics
 from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches, read_savant_rows
 from stockyard_assets.sources.sheets import read_sheet
 from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.memory import release_memory
+from stockyard_assets.store.tables.pitches import RAW_PITCHES
 
 ROWS_SAMPLED = 2000
 MAX_HEIGHT_ERROR_FT = 1.25
 
 
-def load_season(stored: pd.DataFrame, files: Sequence[Path], season: int) -> pd.DataFrame:
+def load_season(store: Store, files: Sequence[Path], season: int) -> pd.DataFrame:
     """The stored season with the files' pitches merged in, later files winning."""
-    loaded = (read_pitches(read_sheet(path, TYPES), path.name, NEEDED_TO_STORE) for path in files)
-    return merge_pitches([stored, *(_of_season(rows, season) for rows in loaded)])
+    loaded = [_of_season(read_pitches(read_sheet(path, TYPES), path.name, NEEDED_TO_STORE), season) for path in files]
+    if not store.has(RAW_PITCHES, season):
+        return merge_pitches(loaded)
+    release_memory()
+    stored = store.read(RAW_PITCHES, season)
+    release_memory()
+    return merge_pitches([stored, *loaded])
 
 
 def _of_season(rows: pd.DataFrame, season: int) -> pd.DataFrame:

@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.extensions import ExtensionArray
 
 from stockyard_assets.sources.names import without_batter_names
 from stockyard_assets.sources.parsing import typed
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.findings import implausible
 from stockyard_assets.store.tables.pitches import PITCH_KEY, RAW_PITCHES
-from stockyard_assets.store.threads import take_rows
+from stockyard_assets.store.threads import in_parallel
 
 TYPES = {column.name: column.type for column in RAW_PITCHES.columns if column.name != "season"}
 # Older downloads lack some of these, and a merge keeps what an earlier file had.
@@ -62,13 +63,20 @@ def read_savant_rows(
 def merge_pitches(older_first: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """One row a pitch, in the order thrown. The later row wins, but keeps what only an earlier one had."""
     parts = [part for part in older_first if len(part)] or older_first[:1]
-    rows = pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
-    game, at_bat, pitch = (rows[name].to_numpy(np.int64) for name in KEY)
+
+    def joined(name: str) -> pd.Series:
+        # A column at a time, so that all the rows are never copied at once.
+        return pd.concat([part[name] for part in parts], ignore_index=True) if len(parts) > 1 else parts[0][name]
+
+    game, at_bat, pitch = (joined(name).to_numpy(np.int64) for name in KEY)
     position = (game * 10**7 + at_bat) * 1000 + pitch
     order = np.argsort(position, kind="stable")
-    is_last = np.diff(position[order], append=-1) != 0
-    merged = take_rows(rows, order[is_last])
-    if not is_last.all():
-        kept = rows[NOT_IN_EVERY_FILE].groupby(position).last()
-        merged[NOT_IN_EVERY_FILE] = kept.reset_index(drop=True)
-    return merged
+    winners = order[np.diff(position[order], append=-1) != 0]
+
+    def merged(name: str) -> ExtensionArray:
+        if name in NOT_IN_EVERY_FILE and len(winners) < len(order):
+            return joined(name).groupby(position).last().array
+        return joined(name).array.take(winners)
+
+    names = list(parts[0].columns)
+    return pd.DataFrame(dict(zip(names, in_parallel(merged, names), strict=True)), copy=False)

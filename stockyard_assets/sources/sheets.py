@@ -39,16 +39,20 @@ def read_sheet(path: Path, wanted: Collection[str]) -> pa.Table:
         if path.suffix.lower() == ".xlsx":
             cells = pd.read_excel(path, header=None, dtype=str, engine="calamine")
             return parse_csv(cells.to_csv(header=False, index=False).encode(), path.name, wanted)
-        with pa.input_stream(path) as stream:
-            content = stream.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise StockyardError(f"{path.name} unpacks to {TOO_LARGE}")
-        return parse_csv(content, path.name, wanted)
+        return parse_csv(_unpacked(path), path.name, wanted)
     except StockyardError:
         raise
     except Exception as error:  # Each format's library has its own errors for a damaged file.
         reason = str(error).partition("\n")[0][:200]
         raise StockyardError(f"{path.name} cannot be read ({reason}). Download or export it again.") from error
+
+
+def _unpacked(path: Path) -> bytes:
+    with pa.input_stream(path) as stream:
+        content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise StockyardError(f"{path.name} unpacks to {TOO_LARGE}")
+    return content
 
 
 def _is_too_large(path: Path) -> bool:
@@ -68,6 +72,7 @@ def parse_csv(content: bytes, label: str, wanted: Collection[str]) -> pa.Table:
     if decoded is None:
         raise StockyardError(f"{label} is not text. Save it as CSV, Parquet or xlsx.")
     text = decoded.output()
+    del content, decoded  # Each is as large as the file.
     start, delimiter, headers = _find_header(text, label, wanted)
     found = _first_of_each(headers, wanted)
     names = [str(position) for position in range(len(headers))]

@@ -136,7 +136,7 @@ class Store:
         return rows.to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
 
     def _read_file(self, table: Table, path: Path, columns: Sequence[str] | None, where: list[Any] | None) -> pa.Table:
-        rows = read_parquet(path, columns and list(columns), where)
+        rows = read_parquet(path, list(columns) if columns else None, where)
         if table.from_champion and champion_of(rows.schema) != self.champion_id():
             raise StockyardError(
                 f"{path.relative_to(self.root)} was built by model {champion_of(rows.schema)}, but the champion is "

@@ -76,7 +76,7 @@ def _from_files(season: int, store: Store) -> Built | None:
         return None
     from stockyard_assets.pitches.loading import load_season
 
-    pitches = load_season(store.read(RAW_PITCHES, season), [file.location for file in files], season)
+    pitches = load_season(store, [file.location for file in files], season)
     return Built(
         {RAW_PITCHES: pitches},
         findings={EVERY_GAME: Finding(True, "loaded from files, with no schedule to compare")},
