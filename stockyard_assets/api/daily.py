@@ -92,7 +92,7 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
         if baseline.empty:
             raise StockyardError("This is his first stored outing, so there is no change to explain.")
         before, now = explain_change(store, champion_or_shipped(store), review).to_dict("records")
-        subtitle = f"Stuff+ against his previous {len(baseline)} outings  ·  the figures shown are his fastball's"
+        subtitle = f"Stuff+ against his previous {len(baseline)} outings  ·  beside each bar, his fastball as tracked"
         return change_waterfall({"groups": describe_groups()}, before, now, title, subtitle, note)
 
     return Outing(title, pd.DataFrame(grades), review.pitch_types, review.shapes, review.innings, waterfall, note)

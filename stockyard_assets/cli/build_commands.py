@@ -99,13 +99,16 @@ def rollback(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
 def depth_study(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Fit the location sub-models at depths 3 to 6, and compare them on held-out pitches."""
     from stockyard_assets.cli.jobs import building, finish, run_job
+    from stockyard_assets.reports.wording import marked
     from stockyard_assets.store.tables.evaluation import DEPTH_STUDY
 
     store = _existing(data_dir)
     with building(store):
         finish(*run_job(store, "study_depths"))
-    print_records(store.read(DEPTH_STUDY).round(4).astype(str).fillna("").to_dict("records"))
-    say(f"Value surfaces: {store.reports / 'depth_study.png'}")
+    study = store.read(DEPTH_STUDY)
+    measures = study.select_dtypes("floating").map("{:.4f}".format, na_action="ignore")
+    print_records(study.assign(**measures).astype(str).fillna("").to_dict("records"))
+    say(marked(f"Value surfaces: {store.reports / 'depth_study.png'}", store.simulated))
 
 
 def _through_the_gate(data_dir: Path, job: str, plan: dict | None = None) -> None:

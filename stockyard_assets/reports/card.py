@@ -12,6 +12,7 @@ from stockyard_assets.reports.waterfall import Bar, Waterfall
 WIDTH_IN, ROW_IN, HEAD_IN, FOOT_IN = 9.0, 0.5, 1.15, 0.95
 MARGIN, PLOT_LEFT = 0.04, 0.40
 BAR_HEIGHT = 0.56
+CLEARING = {"fc": "white", "ec": "none", "pad": 1}
 
 
 @styled
@@ -47,6 +48,8 @@ def draw_waterfall(waterfall: Waterfall) -> Figure:
 
 
 def _colour(waterfall: Waterfall, change: float) -> str:
+    if not round(change, waterfall.decimals):
+        return MUTED
     return HELPS if (change >= 0) == waterfall.higher_is_better else HURTS
 
 
@@ -73,7 +76,9 @@ def _draw_steps(axes: Axes, waterfall: Waterfall) -> None:
 
 def _beside(axes: Axes, text: str, x: float, row: int, rightward: bool, colour: str) -> None:
     side: dict[str, Any] = {"xytext": (5 if rightward else -5, 0), "ha": "left" if rightward else "right"}
-    axes.annotate(text, (x, row), textcoords="offset points", va="center", weight="bold", color=colour, **side)
+    axes.annotate(
+        text, (x, row), textcoords="offset points", va="center", weight="bold", color=colour, bbox=CLEARING, **side
+    )
 
 
 def _label_row(figure: Figure, axes: Axes, row: int, bar: Bar, is_total: bool) -> None:

@@ -8,6 +8,7 @@ from matplotlib.patches import Rectangle
 from stockyard_assets.evaluation.noise import SAMPLE_SIZES, STABLE_AT
 from stockyard_assets.grades.surface import REACH
 from stockyard_assets.reports.style import INK, MUTED, SERIES, image_bytes, styled
+from stockyard_assets.reports.wording import marked
 from stockyard_assets.store.vocabulary import GRADE_LABELS
 
 SURFACE_RUNS_PER_100 = 7
@@ -35,7 +36,7 @@ def noise_and_reliability_plot(quality: pd.DataFrame) -> bytes:
 
 
 @styled
-def depth_surfaces_plot(surfaces: dict[tuple[str, int], np.ndarray]) -> bytes:
+def depth_surfaces_plot(surfaces: dict[tuple[str, int], np.ndarray], simulated: bool) -> bytes:
     rows = len({name for name, _ in surfaces})
     figure = Figure((10, 7.4), layout="constrained")
     grid = figure.subplots(rows, len(surfaces) // rows)
@@ -45,5 +46,6 @@ def depth_surfaces_plot(surfaces: dict[tuple[str, int], np.ndarray]) -> bytes:
         axes.add_patch(Rectangle((-1, -1), 2, 2, fill=False, color=INK))
         axes.set(title=f"{name.split('_')[1].title()}, depth {depth}", xticks=[], yticks=[])
     figure.colorbar(image, ax=grid, shrink=0.6, label="Runs per 100 pitches (blue is good for the pitcher)")
-    figure.suptitle("Right-handed pitcher to right-handed batter, catcher's view (away is to the right)", color=MUTED)
+    view = "Right-hander to right-hander, over the league's counts. Catcher's view; the square is the zone."
+    figure.suptitle(marked(view, simulated), color=MUTED)
     return image_bytes(figure)

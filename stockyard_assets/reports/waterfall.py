@@ -108,7 +108,7 @@ def unit_waterfall(
         start, end_label = Bar(other.label, "", other.targets[target]["exact"]), subject.label
         steps = [difference(mine, theirs) for mine, theirs in zip(steps, bars(other, subject), strict=True)]
         steps.append(Bar("League level", "", row["league"] - other.targets[target]["league"]))
-        sample += f"; against {other.facts['pitches']:,}, trust {other.facts['trust']}"
+        sample += f"; against {other.facts['pitches']:,} pitches, trust {other.facts['trust']}"
     return Waterfall(
         title=f"{facts['name']}: {PITCH_TYPES[facts['pt']][0].lower()}",
         subtitle=f"{measure}, {facts['season']}  ·  {facts['hand']}HP  ·  {sample}",
@@ -132,7 +132,7 @@ def change_waterfall(meta: Row, before: Row, now: Row, title: str, subtitle: str
     ]
     steps = [difference(mine, theirs) for mine, theirs in zip(*bars, strict=True)]
     rest = now["stuff_plus"] - before["stuff_plus"] - sum(bar.value for bar in steps)
-    steps.append(Bar("Pitch mix and matchups", "and what the surrogate misses", rest))
+    steps.append(Bar("Pitch mix and matchups", "and what the other bars do not explain", rest))
     start, end = Bar("His normal", "", before["stuff_plus"]), Bar("This outing", "", now["stuff_plus"])
     return Waterfall(title, subtitle, start, fold(steps, 7), end, "plus points", True, 1, footer)
 

@@ -64,7 +64,8 @@ def depth_study(store: Store) -> Built:
     if not intent.trains and champion_or_shipped(store).is_shipped:
         raise StockyardError("The depth study needs training seasons. Load a whole season with `stockyard run`.")
     study = study_depths(store, intent.plan)
-    path, png = store.reports / "depth_study.png", depth_surfaces_plot(surfaces_by_depth(store, intent.plan))
+    path = store.reports / "depth_study.png"
+    png = depth_surfaces_plot(surfaces_by_depth(store, intent.plan), store.simulated)
     by_depth = study.pivot(index="sub_model", columns="depth", values="r").round(3).add_prefix("r at depth ")
     notes = {
         "correlations": by_depth.reset_index().to_dict("records"),
