@@ -26,9 +26,7 @@ def load_season(store: Store, files: Sequence[Path], season: int) -> pd.DataFram
     if not store.has(RAW_PITCHES, season):
         return merge_pitches(loaded)
     release_memory()
-    stored = store.read(RAW_PITCHES, season)
-    release_memory()
-    return merge_pitches([stored, *loaded])
+    return merge_pitches(loaded, lambda name: store.read(RAW_PITCHES, season, [name])[name])
 
 
 def _of_season(rows: pd.DataFrame, season: int) -> pd.DataFrame:

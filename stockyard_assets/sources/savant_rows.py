@@ -1,6 +1,6 @@
 """Savant's rows, from a file, a reply or a DataFrame, in the shape of `raw_pitches`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -60,13 +60,18 @@ def read_savant_rows(
     return rows[RAW_PITCHES.names]
 
 
-def merge_pitches(older_first: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """One row a pitch, in the order thrown. The later row wins, but keeps what only an earlier one had."""
+def merge_pitches(
+    older_first: Sequence[pd.DataFrame], stored: Callable[[str], pd.Series] | None = None
+) -> pd.DataFrame:
+    """One row a pitch, in the order thrown. The later row wins, but keeps what only an earlier one had.
+
+    `stored` reads a column of still older rows. Merging goes a column at a time, so they are never all in memory.
+    """
     parts = [part for part in older_first if len(part)] or older_first[:1]
 
     def joined(name: str) -> pd.Series:
-        # A column at a time, so that all the rows are never copied at once.
-        return pd.concat([part[name] for part in parts], ignore_index=True) if len(parts) > 1 else parts[0][name]
+        columns = [*([stored(name)] if stored else []), *(part[name] for part in parts)]
+        return pd.concat(columns, ignore_index=True) if len(columns) > 1 else columns[0]
 
     game, at_bat, pitch = (joined(name).to_numpy(np.int64) for name in KEY)
     position = (game * 10**7 + at_bat) * 1000 + pitch
