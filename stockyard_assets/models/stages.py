@@ -20,6 +20,7 @@ CONTACT_STAGES = ("home_run", "hit", "extra_bases")
 # Beyond this, 1 - p rounds to 0 in single precision.
 MAX_MARGIN = 15
 _YES = [np.isin(OUTCOMES, yes) for yes, _ in QUESTIONS.values()]
+_NO = [np.isin(OUTCOMES, no) for _, no in QUESTIONS.values()]
 _ASKED = [np.isin(OUTCOMES, yes + no) for yes, no in QUESTIONS.values()]
 
 
@@ -66,9 +67,9 @@ def probabilities(margins: np.ndarray) -> np.ndarray:
 
 
 def margins_of(chances: np.ndarray) -> np.ndarray:
-    """The inverse of `probabilities`."""
-    yes, no = np.array(_YES, chances.dtype), np.array(_ASKED, chances.dtype) - _YES
-    return np.log((yes @ chances.T).clip(1e-30) / (no @ chances.T).clip(1e-30)).T
+    """The inverse of `probabilities`. Like `answers`, it keeps clear of BLAS."""
+    yes, no = (np.einsum("so,po->ps", np.array(part, chances.dtype), chances) for part in (_YES, _NO))
+    return np.log(yes.clip(1e-30) / no.clip(1e-30))
 
 
 def log_loss(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
