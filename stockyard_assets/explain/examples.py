@@ -37,10 +37,9 @@ class Examples:
 
 
 def gather_examples(
-    bundle: Bundle, model: str, pitches: pd.DataFrame, size: int, random: np.random.Generator
+    bundle: Bundle, model: str, pitches: pd.DataFrame, is_held_out: np.ndarray, size: int, random: np.random.Generator
 ) -> Examples:
     """`size` rows to learn from. `pitches` must be in random order."""
-    is_held_out = _held_out(pitches)
     kept, held_out = np.flatnonzero(~is_held_out), np.flatnonzero(is_held_out)[:ROWS_TO_MEASURE_ON]
     taken = kept[: round(size * (1 - LEAST_INVENTED[model]))]
     # Stuff needs few real pitches, and labelling them is much of the cost.
@@ -61,7 +60,7 @@ def gather_examples(
     )
 
 
-def _held_out(pitches: pd.DataFrame) -> np.ndarray:
+def hold_out_pitchers(pitches: pd.DataFrame) -> np.ndarray:
     shares = pitches.groupby("pitch_type")["pitcher"].value_counts(normalize=True).reset_index()
     shapes = pitches.groupby("pitcher")[[name for name in OUTLINE if name in pitches]].mean()
     unusual = ((shapes - shapes.mean()).abs() > IRREPLACEABLE_Z * shapes.std()).any(axis=1)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_inputs, target_values
-from stockyard_assets.explain.examples import Examples, gather_examples
+from stockyard_assets.explain.examples import Examples, gather_examples, hold_out_pitchers
 from stockyard_assets.explain.surrogate import Effort, fit_surrogate
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.files import write_bytes, write_json
@@ -56,7 +56,8 @@ def _examples_by_model(
     pitches, random = store.read(PITCH_FEATURES, seasons, columns, in_cell), np.random.default_rng(0)
     pitches = pitches.take(random.permutation(len(pitches))[:MOST_PITCHES])
     release_memory()
-    return {m: gather_examples(bundle, m, pitches, efforts[m, "plus"].pitches, random) for m in EXPLAINED}
+    is_held_out = hold_out_pitchers(pitches)
+    return {m: gather_examples(bundle, m, pitches, is_held_out, efforts[m, "plus"].pitches, random) for m in EXPLAINED}
 
 
 def _fit_model(

@@ -21,7 +21,7 @@ CONTACT_STAGES = ("home_run", "hit", "extra_bases")
 MAX_MARGIN = 15
 _YES = [np.isin(OUTCOMES, yes) for yes, _ in QUESTIONS.values()]
 _NO = [np.isin(OUTCOMES, no) for _, no in QUESTIONS.values()]
-_ASKED = [np.isin(OUTCOMES, yes + no) for yes, no in QUESTIONS.values()]
+_ASKED = [yes | no for yes, no in zip(_YES, _NO, strict=True)]
 
 
 def answers(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

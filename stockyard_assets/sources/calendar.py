@@ -6,7 +6,7 @@ from stockyard_assets.sources.download_log import read_fetch_log
 from stockyard_assets.sources.local_files import source_files
 from stockyard_assets.store.clock import FIRST_SEASON, FIRST_SEASON_OF_LINES, today
 from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.folder import Store
+from stockyard_assets.store.folder import ANY_SEASON, Store
 from stockyard_assets.store.settings import Settings, stats_api_url
 from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.tables.registry import TABLES
@@ -24,7 +24,7 @@ def widest_season(season: int) -> tuple[date, date]:
 def default_seasons(store: Store) -> list[int]:
     """What is stored or under way, and the present season. A new folder takes the last three too."""
     year = today().year
-    begun = {int(path.name) for path in (store.downloads).glob("[0-9][0-9][0-9][0-9]")}
+    begun = {int(path.name) for path in store.downloads.glob(ANY_SEASON)}
     return sorted({*({*store.seasons(RAW_PITCHES), *begun} or range(year - SEASONS_IN_A_FIRST_LOAD, year)), year})
 
 

@@ -29,9 +29,13 @@ class AmbiguousDatesError(StockyardError):
 
 def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_first: bool = False) -> pd.DataFrame:
     """The sheet's columns in the given types, without blank rows and repeats of the header. An absent one is empty."""
-    present = [name for name in types if name in sheet.column_names]
-    cells = {name: pa.chunked_array([pa.nulls(len(sheet), kind)]) for name, kind in types.items()}
-    cells |= zip(present, in_parallel(_tidy, sheet.select(present).columns), strict=True)
+
+    def tidied(name: str) -> pa.ChunkedArray:
+        return (
+            _tidy(sheet[name]) if name in sheet.column_names else pa.chunked_array([pa.nulls(len(sheet), types[name])])
+        )
+
+    cells = dict(zip(types, in_parallel(tidied, types), strict=True))
     rows = pa.table(cells)
     if texts := [name for name, column in cells.items() if column.type == TEXT and types[name] in (INT, FLOAT)]:
         header = pc.equal(pc.utf8_lower(cells[texts[0]]), texts[0]).fill_null(False)

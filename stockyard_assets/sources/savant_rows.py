@@ -12,7 +12,7 @@ from stockyard_assets.sources.parsing import typed
 from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.findings import implausible
 from stockyard_assets.store.tables.pitches import PITCH_KEY, RAW_PITCHES
-from stockyard_assets.store.threads import in_parallel
+from stockyard_assets.store.threads import by_column
 
 TYPES = {column.name: column.type for column in RAW_PITCHES.columns if column.name != "season"}
 # Older downloads lack some of these, and a merge keeps what an earlier file had.
@@ -83,5 +83,4 @@ def merge_pitches(
             return joined(name).groupby(position).last().array
         return joined(name).array.take(winners)
 
-    names = list(parts[0].columns)
-    return pd.DataFrame(dict(zip(names, in_parallel(merged, names), strict=True)), copy=False)
+    return by_column(merged, list(parts[0].columns))

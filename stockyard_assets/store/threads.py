@@ -25,6 +25,11 @@ def _blas() -> ThreadpoolController:
 
 
 def take_rows(rows: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
-    """`rows.take(positions)` with a fresh index, a column to a thread."""
-    columns = in_parallel(lambda column: column.take(positions), [column.array for _, column in rows.items()])
-    return pd.DataFrame(dict(zip(rows.columns, columns, strict=True)), copy=False)
+    """`rows.take(positions)` with a fresh index."""
+    columns = {name: column.array for name, column in rows.items()}
+    return by_column(lambda name: columns[name].take(positions), list(columns))
+
+
+def by_column(build: Callable[[str], Any], names: list[str]) -> pd.DataFrame:
+    """A frame built a column to a thread."""
+    return pd.DataFrame(dict(zip(names, in_parallel(build, names), strict=True)), copy=False)
