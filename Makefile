@@ -30,7 +30,7 @@ lint: install
 	$(BIN)/lint-imports
 
 reference: install
-	$(BIN)/python -m stockyard_assets.store.reference > docs/columns.md
+	$(BIN)/python -m stockyard_assets.store.tables.reference > docs/columns.md
 
 bench: install
 	$(BIN)/python -m benchmarks.speed --shared $(SHARED) $(if $(SEASONS),--seasons $(SEASONS))
@@ -41,4 +41,4 @@ accuracy: install
 bundle: install
 	rm -rf data/bundle
 	$(BIN)/stockyard run --from $(PITCHES) --data-dir data/bundle
-	$(BIN)/python -m stockyard_assets.models.shipping data/bundle
+	$(BIN)/python -m stockyard_assets.registry.shipping data/bundle

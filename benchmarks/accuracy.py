@@ -14,18 +14,19 @@ import pandas as pd
 
 from benchmarks.timing import STOCKYARD, timed
 from stockyard_assets import api
-from stockyard_assets.daily.whatif import StuffGrader, changed
+from stockyard_assets.advice.whatif import StuffGrader, changed
+from stockyard_assets.features.inputs import build_features
+from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.scale import PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.features import build_features
 from stockyard_assets.pitches.game_lines import COUNTED, fip, league_era
-from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.projection.derived_war import derive_lines
 from stockyard_assets.projection.forecast import against_league, game_signals
 from stockyard_assets.projection.stored_forecast import forecast_season
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import (
     GAME_GRADES,
     PITCH_GRADES,
@@ -34,7 +35,7 @@ from stockyard_assets.store.tables.grades import (
     PLUS_SCALE_CONSTANTS,
 )
 from stockyard_assets.store.tables.lines import GAME_LINES, REPORTED_LINES
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RAW_PITCHES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 MIDSEASON = "2024-06-30"
 

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from stockyard_assets.store.clock import FIRST_SEASON
+from stockyard_assets.baseball.calendar import FIRST_SEASON
 
 TEAMS, GAMES_PER_TEAM = 30, 170
 FULL_DAY_PITCHES = 3000

@@ -31,7 +31,7 @@ with building(store := Store(Path(sys.argv[1]))): finish(*run_job(store, "nightl
 FEATURES_IN_MEMORY = """
 import sys, time; from pathlib import Path
 from stockyard_assets.store.folder import Store
-from stockyard_assets.pitches.features import build_features
+from stockyard_assets.features.inputs import build_features
 from stockyard_assets.pitches.loading import load_season
 began, files = time.perf_counter(), Path(sys.argv[1])
 for year in (2023, 2024): build_features(load_season(Store(files), [files / f"{year}.parquet"], year))

@@ -8,11 +8,13 @@ from unittest.mock import patch
 import pandas as pd
 
 from stockyard_assets.cli.main import main
-from stockyard_assets.pitches.features import build_features
+from stockyard_assets.features.inputs import build_features
 from stockyard_assets.pitches.loading import read_pitches
+from stockyard_assets.pitches.table import with_status
 from stockyard_assets.simulation.league import League
-from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches
-from stockyard_assets.sources.sheets import sheet_of
+from stockyard_assets.sources.files.sheets import sheet_of
+from stockyard_assets.sources.savant.adapter import as_pitches
+from stockyard_assets.sources.savant.rows import NEEDED_TO_STORE, TYPES, merge_pitches
 from stockyard_assets.store.fingerprints import content_digest, signature
 
 LEAGUE = League(teams=8, games_per_team=56)
@@ -51,8 +53,12 @@ def as_raw(savant_rows):
     return merge_pitches([read_pitches(sheet_of(savant_rows, TYPES), "rows", NEEDED_TO_STORE)])
 
 
+def pitches_of(savant_rows):
+    return with_status(as_pitches(as_raw(savant_rows)))
+
+
 def features_of(savant_rows):
-    return build_features(as_raw(savant_rows))[0]
+    return build_features(pitches_of(savant_rows))
 
 
 def published(store, describe=content_digest):

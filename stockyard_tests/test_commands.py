@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from stockyard_assets import api
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.pitches.search import find_pitcher
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCH_GRADES, PITCHER_GRADES, PLUS_NAMES
 from stockyard_tests.helpers import stockyard
 

@@ -10,9 +10,9 @@ from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
 from stockyard_assets.projection.forecast import against_league, fit_forecaster, forecast_inputs, game_signals
 from stockyard_assets.simulation.league import League
 from stockyard_assets.store.tables.daily import OUTINGS
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.lines import GAME_LINES
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES
 from stockyard_tests.helpers import features_of
 
 FADE_DAY = "2024-08-01"

@@ -8,7 +8,7 @@ from stockyard_assets import api
 from stockyard_assets.cli.main import app
 from stockyard_assets.defs.definitions import ASSETS
 from stockyard_assets.models.recipe import ModelSettings, NetworkSettings, Recipe
-from stockyard_assets.store.reference import column_reference
+from stockyard_assets.store.tables.reference import column_reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

@@ -7,15 +7,15 @@ import pytest
 from stockyard_assets.defs.definitions import build_definitions
 from stockyard_assets.defs.results import result_of
 from stockyard_assets.defs.schedules import nightly_update, yearly_retrain
-from stockyard_assets.sources import stats_refresh
-from stockyard_assets.sources.download import SeasonDownload
-from stockyard_assets.sources.download_log import mark_for_refresh
-from stockyard_assets.sources.freshness import check_freshness
+from stockyard_assets.sources.savant.download import SeasonDownload
+from stockyard_assets.sources.savant.download_log import mark_for_refresh
+from stockyard_assets.sources.savant.freshness import check_freshness
+from stockyard_assets.sources.stats_api import refresh as stats_refresh
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCH_GRADES
 from stockyard_assets.store.tables.lines import REPORTED_LINES, SCHEDULE
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 from stockyard_tests.helpers import as_raw, stockyard
 from stockyard_tests.mlb_server import SAVANT_FAULTS, MlbServer
 
@@ -51,7 +51,7 @@ def sync(store, today=LATER, progress=lambda _: None):
     pitches = download.update()
     store.write(RAW_PITCHES, pitches, 2024)
     download.finish()
-    return download.finding(pitches)
+    return download.check_every_game(pitches)
 
 
 def assert_stored(store, rows):
@@ -80,8 +80,8 @@ def test_no_bad_reply_erases_stored_pitches(server, store, april, fault):
 def test_a_late_game_is_reported_and_fetched_on_a_later_run(server, store, april):
     late = april["game_pk"].iloc[3000]
     server.pitches = april[april["game_pk"] != late]
-    finding = sync(store)
-    assert not finding.passed and str(late) in finding.detail
+    result = sync(store)
+    assert not result.passed and str(late) in result.detail
     server.pitches = april
     server.requests.clear()
     assert sync(store).passed and len(server.days_asked) == 1
@@ -124,21 +124,21 @@ def test_an_interrupted_download_resumes(server, store, april):
 
 def test_lines_are_paged_and_an_outage_leaves_them(server, store, april):
     server.lines = {pitcher: pitcher / 1000 for pitcher in range(1, 1201)}
-    tables, finding = stats_refresh.refresh_lines(store, 2024)
+    tables, result = stats_refresh.refresh_lines(store, 2024)
     lines = tables[REPORTED_LINES]
-    assert finding.passed and lines.set_index("pitcher")["war"].to_dict() == server.lines
+    assert result.passed and lines.set_index("pitcher")["war"].to_dict() == server.lines
     assert (lines["innings"][0], lines["age"][0], lines["strikeout_rate"][0]) == (pytest.approx(100 / 3), 27, 0.25)
     store.write(REPORTED_LINES, lines, 2024)
     server.forced["/stats"] = "504"
-    tables, finding = stats_refresh.refresh_lines(store, 2024)
-    assert REPORTED_LINES not in tables and not finding.passed and "reported_lines is as of" in finding.detail
+    tables, result = stats_refresh.refresh_lines(store, 2024)
+    assert REPORTED_LINES not in tables and not result.passed and "reported_lines is as of" in result.detail
 
 
 def test_broken_lines_do_not_hold_back_the_schedule_or_the_players(server, store, monkeypatch):
     monkeypatch.setattr(stats_refresh, "SECONDS_LEFT_ALONE", 60)
     server.lines, server.forced["/stats"] = {1: 0.5}, "504"
-    tables, finding = stats_refresh.refresh_lines(store, 2024)
-    assert [table.name for table in tables] == ["players"] and not finding.passed
+    tables, result = stats_refresh.refresh_lines(store, 2024)
+    assert [table.name for table in tables] == ["players"] and not result.passed
     assert stats_refresh.refresh_schedule(store, 2024)[1].passed
 
 

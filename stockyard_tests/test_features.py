@@ -2,16 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stockyard_assets.baseball import physics
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.models.recipe import Recipe
-from stockyard_assets.pitches import physics
-from stockyard_assets.pitches.eligibility import check_share_graded
-from stockyard_assets.pitches.features import build_features
+from stockyard_assets.pitches.eligibility import check_share_graded, count_statuses
 from stockyard_assets.pitches.game_lines import build_game_lines
 from stockyard_assets.pitches.run_values import fit_run_values
 from stockyard_assets.pitches.targets import LABELS, build_targets
-from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.tables.pitches import MODEL_INPUTS
-from stockyard_tests.helpers import as_raw, features_of
+from stockyard_assets.store.tables.features import MODEL_INPUTS
+from stockyard_tests.helpers import features_of, pitches_of
 
 INPUTS = [column.name for column in MODEL_INPUTS]
 
@@ -51,7 +50,7 @@ def test_every_row_left_out_is_counted_under_its_reason(game):
     game.loc[reliever, "pitch_type"] = "EP"
     game.loc[0, "description"], game.loc[1, "pfx_x"], game.loc[2, "pitch_type"] = "foul_bunt", np.nan, "XX"
     game.loc[3, "description"], game.loc[4, "description"] = "automatic_ball", "something_new"
-    features, counts = build_features(as_raw(game))
+    features, counts = features_of(game), count_statuses(pitches_of(game))
     expected = {"bunt": 1, "untracked": 1, "unknown type": 1, "not a pitch": 1, "unknown description": 1}
     assert counts.set_index("status")["pitches"].to_dict() == expected | {
         "position player": reliever.sum(),
@@ -98,7 +97,7 @@ def test_spring_games_change_nothing_in_the_regular_season(season, features):
 
 
 def test_run_values_follow_baseball_and_one_sign(season):
-    raw = as_raw(season)
+    raw = pitches_of(season)
     values = fit_run_values([raw])
     ball, called, _, foul, out, single, double, _, home_run = values.by_count.T
     assert (ball > 0).all() and (called < 0).all() and (out < 0).all()
@@ -111,7 +110,7 @@ def test_run_values_follow_baseball_and_one_sign(season):
 
 
 def test_box_scores_add_up(season):
-    lines = build_game_lines(as_raw(season))
+    lines = build_game_lines(pitches_of(season))
     # Outs are read from the next pitch, so one made on a walk-off play goes uncounted.
     walk_off = ~season["game_pk"].duplicated(keep="last") & (season["post_bat_score"] > season["bat_score"])
     assert lines["outs"].sum() == season.loc[~walk_off, "events"].isin(["strikeout", "field_out"]).sum()

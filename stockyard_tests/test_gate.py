@@ -3,14 +3,14 @@ import pytest
 
 from stockyard_assets.evaluation.collapse import judge_location_model
 from stockyard_assets.evaluation.depth_study import at_depth
-from stockyard_assets.evaluation.gate import rule_on_challenge, rule_on_floors, rule_on_refresh
 from stockyard_assets.evaluation.held_out import evaluate, held_out_pitches
-from stockyard_assets.evaluation.planning import decide
-from stockyard_assets.evaluation.verdicts import read_verdicts, save_verdict
 from stockyard_assets.explain import fitting
 from stockyard_assets.models.bundle import find_champion
 from stockyard_assets.models.plan import LOCATION_PARTS, STUFF
 from stockyard_assets.models.training import training_pitches
+from stockyard_assets.registry.gate import rule_on_challenge, rule_on_floors, rule_on_refresh
+from stockyard_assets.registry.planning import decide
+from stockyard_assets.registry.verdicts import read_verdicts, save_verdict
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.evaluation import MODEL_QUALITY, SEASON_ACCURACY
 from stockyard_assets.store.tables.grades import PITCHER_GRADES

@@ -2,17 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades import checks
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, outing_run_values, scale_of, season_constants
 from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.models.sub_model import fit_sub_model
-from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.simulation.flight import solve_flight
 from stockyard_assets.store.tables import grades as tables
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RUN_VALUE_TARGETS
+from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
 from stockyard_tests.helpers import LEAGUE, features_of
 
 

@@ -8,16 +8,16 @@ from stockyard_assets import api
 from stockyard_assets.defs.definitions import ASSETS, build_definitions
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.launch import launch
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.models.plan import Intent
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.files import read_json, swapped_in, write_json
-from stockyard_assets.store.findings import check_plausible_values, check_schema, check_unique_key
 from stockyard_assets.store.folder import FORMAT_VERSION, Store
 from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.table_checks import check_plausible_values, check_schema, check_unique_key
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
 from stockyard_assets.store.tables.projections import WAR_PROJECTIONS
 from stockyard_assets.store.tables.registry import TABLES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 from stockyard_tests.helpers import LEAGUE, as_raw, modification_times, published, stockyard
 
 KEY = "game_pk, at_bat_number, pitch_number, season"

@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 
 from stockyard_assets import api
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.projection.backtest import check_coverage, coverage_by_group
 from stockyard_assets.projection.derived_war import WAR_A_GAME
 from stockyard_assets.projection.history import build_pitcher_seasons
 from stockyard_assets.projection.war_model import project_every_season, project_season
 from stockyard_assets.simulation.league import League
 from stockyard_assets.sources.fangraphs import TYPES, read_export
-from stockyard_assets.sources.sheets import sheet_of
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.sources.files.sheets import sheet_of
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHING_LINES
 from stockyard_assets.store.tables.projections import QUANTILE_NAMES

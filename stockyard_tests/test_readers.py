@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.pitches.loading import read_pitches
 from stockyard_assets.sources.fangraphs import TYPES as LINE_TYPES
 from stockyard_assets.sources.fangraphs import read_export
-from stockyard_assets.sources.parsing import typed
-from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches
-from stockyard_assets.sources.sheets import read_sheet
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.sources.files.cells import typed
+from stockyard_assets.sources.files.sheets import read_sheet
+from stockyard_assets.sources.savant.rows import NEEDED_TO_STORE, TYPES, merge_pitches
 from stockyard_assets.store.schema import DATE, FLOAT
 from stockyard_tests.helpers import as_raw
 
@@ -116,8 +116,8 @@ def test_an_export_takes_its_season_from_its_name_and_innings_in_thirds(tmp_path
 
 @pytest.mark.parametrize("name", ["bom.csv", "zipped.csv.gz", "columns.parquet"])
 def test_a_file_too_large_for_memory_is_refused(game, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("stockyard_assets.sources.sheets.MAX_BYTES", 40_000)
-    monkeypatch.setattr("stockyard_assets.sources.sheets.MAX_ROWS", 100)
+    monkeypatch.setattr("stockyard_assets.sources.files.sheets.MAX_BYTES", 40_000)
+    monkeypatch.setattr("stockyard_assets.sources.files.sheets.MAX_ROWS", 100)
     (tmp_path / name).write_bytes(RESAVED[name](game))
     with pytest.raises(StockyardError, match="Split it by season"):
         read(tmp_path / name)

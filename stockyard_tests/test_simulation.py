@@ -1,6 +1,6 @@
 import numpy as np
 
-from stockyard_assets.pitches import physics
+from stockyard_assets.baseball import physics
 from stockyard_assets.simulation.duel import SLIDER_CHASE, slider_surface
 from stockyard_tests.helpers import LEAGUE
 

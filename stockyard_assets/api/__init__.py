@@ -9,7 +9,7 @@ from stockyard_assets.api.daily import Outing, WhatIf, movers, start, whatif
 from stockyard_assets.api.grading import explain, explain_pitches, grade, grade_pitches
 from stockyard_assets.api.profiles import Profile, pitcher, project
 from stockyard_assets.api.tables import leaderboard, table
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 
 __all__ = [
     "Outing",

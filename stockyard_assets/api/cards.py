@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, choose_pitcher, data_folder
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import UNIT_TABLES, Explanations
 from stockyard_assets.pitches.search import find_pitch_type
 from stockyard_assets.reports.waterfall import Subject, unit_waterfall
 from stockyard_assets.reports.wording import provenance
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 

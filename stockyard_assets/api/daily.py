@@ -20,10 +20,10 @@ from stockyard_assets.api.folders import (
     parse_day,
     season_note,
 )
+from stockyard_assets.compute.groups import mean_over_pitches
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.groups import mean_over_pitches
 from stockyard_assets.pitches.search import find_pitch_type
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
 from stockyard_assets.store.tables.grades import GAME_GRADES, PLUS_NAMES
 
@@ -122,7 +122,7 @@ def whatif(
     data_dir: DataDir = None,
 ) -> WhatIf:
     """His arsenal's Stuff+ after `pitch_type` gains mph or inches of ride or arm-side run, or with a new pitch."""
-    from stockyard_assets.daily.whatif import Change, StuffGrader, change_arsenal, compare_arsenals
+    from stockyard_assets.advice.whatif import Change, StuffGrader, change_arsenal, compare_arsenals
 
     if not (pitch_type or add):
         raise StockyardError("Name the pitch type to change, or one to --add.")

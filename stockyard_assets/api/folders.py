@@ -7,15 +7,16 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.pitches.search import find_pitcher
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.catalogue import follow_move
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.settings import default_data_dir
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES
+from stockyard_assets.upgrade import upgraded
 
 DataDir = str | os.PathLike[str] | None
 Day = str | date | None
@@ -25,8 +26,14 @@ def data_folder(data_dir: DataDir) -> Path:
     return Path(data_dir or default_data_dir())
 
 
+def open_folder(data_dir: DataDir) -> Store:
+    """The folder's real data or, until it has any, its demo."""
+    return upgraded(Store.for_reading(data_folder(data_dir)))
+
+
 def open_store(data_dir: DataDir) -> Store:
-    store = Store.for_reading(data_folder(data_dir))
+    """The same, for callers that need grades."""
+    store = open_folder(data_dir)
     if not store.has(GAME_GRADES):
         raise StockyardError(f"{store.root} has no grades. Run `stockyard run`, or `stockyard demo` to try it out.")
     follow_move(store)

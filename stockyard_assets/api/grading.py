@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, TypeAlias
 import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, data_folder, noted
+from stockyard_assets.baseball.vocabulary import GRADES
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import Explanations
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, bundle_constants, scale_of
 from stockyard_assets.models.bundle import SHIPPED, Bundle, champion_or_shipped
 from stockyard_assets.reports.wording import provenance
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.shap import EXPLAINED
-from stockyard_assets.store.vocabulary import GRADES
+from stockyard_assets.upgrade import upgraded
 
 if TYPE_CHECKING:
     from stockyard_assets.grades.any_file import GradedFile
@@ -77,10 +78,10 @@ def explain_pitches(pitches: Pitches, model: str = "stuff", data_dir: DataDir = 
 
 def _graded(pitches: Pitches, data_dir: DataDir) -> tuple[GradedFile, Bundle, float, str]:
     from stockyard_assets.grades.any_file import grade_file
-    from stockyard_assets.sources.savant_rows import TYPES
-    from stockyard_assets.sources.sheets import read_sheet, sheet_of
+    from stockyard_assets.sources.files.sheets import read_sheet, sheet_of
+    from stockyard_assets.sources.savant.rows import TYPES
 
-    store = Store(data_folder(data_dir).resolve())
+    store = upgraded(Store(data_folder(data_dir).resolve()))
     bundle = Bundle(SHIPPED) if store.simulated else champion_or_shipped(store)
     if isinstance(pitches, pd.DataFrame):
         sheet, label = sheet_of(pitches, TYPES), "The DataFrame"

@@ -7,16 +7,15 @@ import pandas as pd
 from stockyard_assets.api.folders import (
     DataDir,
     choose_graded_pitcher,
-    data_folder,
     noted,
+    open_folder,
     open_store,
     season_note,
 )
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.pitches.search import find_pitcher
 from stockyard_assets.reports.arsenals import arsenals, ranked_pitchers
 from stockyard_assets.reports.wording import marked
-from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import MONTH_GRADES, PITCHER_SPLIT_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS
 from stockyard_assets.store.tables.projections import FORECASTS, TOO_LITTLE_HISTORY, WAR_PROJECTIONS
@@ -61,7 +60,7 @@ def pitcher(name: str | int, season: int | None = None, data_dir: DataDir = None
 
 def project(*names: str | int, season: int | None = None, data_dir: DataDir = None) -> pd.DataFrame:
     """Projected WAR with its 90% interval and quantiles, one row a name. By default the latest season projected."""
-    store = Store.for_reading(data_folder(data_dir))
+    store = open_folder(data_dir)
     if (projections := store.read(WAR_PROJECTIONS)).empty:
         raise StockyardError(f"{store.root} has no projections. {TOO_LITTLE_HISTORY} Add lines with `stockyard run`.")
     seasons = sorted(set(projections["season"]))

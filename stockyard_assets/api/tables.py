@@ -5,17 +5,17 @@ from typing import Any
 import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, Day, choose_season, noted, open_store, parse_day, season_note
+from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.pitches.search import find_pitch_type
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCHER_GRADES, PLUS_NAMES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.lines import PITCHERS
 from stockyard_assets.store.tables.projections import FORECASTS
 from stockyard_assets.store.tables.registry import TABLES
 from stockyard_assets.store.tables.shap import PITCHER_ERA
-from stockyard_assets.store.vocabulary import ONLY_REGULAR
 
 ERA_COLUMNS = ["stuff_era", "pitching_era", "forecast_era"]
 SORT_COLUMNS = [*PLUS_NAMES, "pitches", *ERA_COLUMNS]

@@ -8,11 +8,11 @@ import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, parse_seasons
 from stockyard_assets.cli.output import print_records, say
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 DEMO_SEASONS, DEMO_LINES = (2022, 2023, 2024), range(2015, 2022)
 
@@ -41,8 +41,8 @@ def run(
         changes["points_per_sd"] = points_per_sd
     plan = {"recipe": _read_recipe(recipe)} if recipe else None
     from stockyard_assets.cli.jobs import building, update
-    from stockyard_assets.sources.calendar import default_seasons
-    from stockyard_assets.sources.download_log import mark_for_refresh
+    from stockyard_assets.sources.savant.download_log import mark_for_refresh
+    from stockyard_assets.sources.seasons import default_seasons
 
     store = Store(data_dir.resolve())
     with building(store):

@@ -11,12 +11,12 @@ from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.defs.launch import launch
 from stockyard_assets.defs.resources import locked_with_catalogue
 from stockyard_assets.defs.results import RunResult
-from stockyard_assets.evaluation.verdicts import Verdict, read_verdicts
-from stockyard_assets.sources.calendar import seasons_in_play
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.registry.verdicts import Verdict, read_verdicts
+from stockyard_assets.sources.seasons import seasons_in_play
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 REJECTED_EXIT_CODE = 3
 SOURCE_ASSETS = ("raw_pitches", "reported_lines")

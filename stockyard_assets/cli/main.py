@@ -9,7 +9,7 @@ from collections.abc import Callable
 import typer
 
 from stockyard_assets.cli import build_commands, daily_commands, read_commands, service_commands
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Build": [build_commands.demo, build_commands.run, service_commands.ui, service_commands.nightly],

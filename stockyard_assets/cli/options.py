@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 
 
 class Format(StrEnum):
@@ -27,7 +27,7 @@ Out = Annotated[Path | None, typer.Option(help="The file to write.")]
 
 def parse_seasons(text: str, option: str) -> list[int]:
     """2023, 2023-2026 or 2021,2023-2024."""
-    from stockyard_assets.store.clock import FIRST_SEASON, today
+    from stockyard_assets.baseball.calendar import FIRST_SEASON, today
 
     seasons: set[int] = set()
     for piece in text.split(","):

@@ -9,7 +9,7 @@ import typer
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Out, Season
 from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
 from stockyard_assets.cli.startup import import_xgboost_alone
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 
 PERCENTILES = ["stuff_percentile", "command_percentile", "pitching_percentile"]
@@ -117,7 +117,7 @@ def card(
 ) -> None:
     """Draw why a pitch has its grade. --data-dir may be a copied shap folder."""
     from stockyard_assets import api
-    from stockyard_assets.sources.names import folded
+    from stockyard_assets.baseball.names import folded
 
     figure = api.card(
         name, pitch_type, model=model, target=target, season=season, by=by, versus=versus, data_dir=data_dir

@@ -10,9 +10,10 @@ import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir
 from stockyard_assets.cli.output import say
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import GAME_GRADES
+from stockyard_assets.upgrade import upgraded
 
 
 class Switch(StrEnum):
@@ -23,7 +24,7 @@ class Switch(StrEnum):
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Serve the Dagster UI on loopback, with the daemon that runs schedules."""
-    store = Store.for_reading(data_dir)
+    store = upgraded(Store.for_reading(data_dir))
     command, environment = _dagster(store, "dev", "--host", "127.0.0.1", "--port", str(port), "--log-level", "warning")
     say(f"Serving {store.root}{' (SIMULATED)' if store.simulated else ''} at http://127.0.0.1:{port}. Ctrl-C stops it.")
     os.execve(command[0], command, environment)
@@ -34,7 +35,7 @@ def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     from stockyard_assets.api.folders import season_note
     from stockyard_assets.defs.schedules import nightly_status
 
-    store = Store.for_reading(data_dir)
+    store = upgraded(Store.for_reading(data_dir))
     if switch != Switch.status:
         command, environment = _dagster(store, "schedule", "start" if switch == Switch.on else "stop", "nightly_update")
         done = subprocess.run(command, env=environment, capture_output=True, text=True)

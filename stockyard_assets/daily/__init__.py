@@ -1,1 +1,1 @@
-"""In-season questions: one outing, who changed, and what if."""
+"""In-season questions: one outing, and who changed."""

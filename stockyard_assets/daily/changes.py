@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.groups import Groups
+from stockyard_assets.compute.groups import Groups
 
 BASELINE_OUTINGS, MIN_BASELINE_OUTINGS = 12, 3
 # The league's variation counts as this many of his own outings.

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from stockyard_assets.check_result import CheckResult
 from stockyard_assets.daily.changes import GameShifts
 from stockyard_assets.pitches.eligibility import regular_season
-from stockyard_assets.store.findings import Finding
 
 RECENT_HOME_GAMES, MIN_HOME_GAMES = 6, 3
 # Just beyond the most that any park strayed over six games in 2023-24.
@@ -14,10 +14,10 @@ LEAGUE_COLUMNS = ["game_type", "primary_fastball", *LEAGUE_LIMITS]
 MIN_PITCHES = 20_000
 
 
-def check_parks(outings: pd.DataFrame) -> Finding:
+def check_parks(outings: pd.DataFrame) -> CheckResult:
     outings = regular_season(outings)
     if outings.empty:
-        return Finding(True, "no regular-season games yet")
+        return CheckResult(True, "no regular-season games yet")
     games = GameShifts(outings)
     shifts = outings[["park", "game_date", "game_pk"]].assign(**{q: games.of_everyone(q) for q in PARK_LIMITS})
     recent = shifts.drop_duplicates("game_pk").sort_values("game_date").groupby("park").tail(RECENT_HOME_GAMES)
@@ -28,17 +28,17 @@ def check_parks(outings: pd.DataFrame) -> Finding:
         for park, shift in parks[quantity].items()
         if abs(shift) > limit
     ]
-    return Finding.of(problems, f"the last {RECENT_HOME_GAMES} games at each of {len(parks)} parks read normally")
+    return CheckResult.of(problems, f"the last {RECENT_HOME_GAMES} games at each of {len(parks)} parks read normally")
 
 
-def check_league(pitches: pd.DataFrame, last_season: pd.DataFrame) -> Finding:
+def check_league(pitches: pd.DataFrame, last_season: pd.DataFrame) -> CheckResult:
     now, before = (rows[rows["primary_fastball"]] for rows in map(regular_season, (pitches, last_season)))
     if min(len(now), len(before)) < MIN_PITCHES:
-        return Finding(True, "not enough pitches of this season and the last to compare")
+        return CheckResult(True, "not enough pitches of this season and the last to compare")
     change = now[list(LEAGUE_LIMITS)].mean() - before[list(LEAGUE_LIMITS)].mean()
     problems = [
         f"fastballs' {q} moved {change[q]:+.2f} since last season"
         for q, limit in LEAGUE_LIMITS.items()
         if abs(change[q]) > limit
     ]
-    return Finding.of(problems, "fastballs' speed, shape and location are in line with last season's")
+    return CheckResult.of(problems, "fastballs' speed, shape and location are in line with last season's")

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
+from stockyard_assets.baseball.vocabulary import SPRING
 from stockyard_assets.daily.changes import Baselines
 from stockyard_assets.store.tables.daily import MOVERS
-from stockyard_assets.store.vocabulary import SPRING
 
 RECENT_OUTINGS = 2
 # change: (quantity, chance of a false alarm, smallest change worth reading, whether on the primary fastball alone).

@@ -6,13 +6,17 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import SPRING
+from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.daily.changes import BASELINE_OUTINGS, NOISE, Baselines
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.features.stored import read_for
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import (
     GAME_GRADES,
     OUTING_RUN_VALUES,
@@ -21,9 +25,6 @@ from stockyard_assets.store.tables.grades import (
     PLUS_SCALE_CONSTANTS,
     RUN_VALUE_NAMES,
 )
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES
-from stockyard_assets.store.threads import in_parallel
-from stockyard_assets.store.vocabulary import SPRING
 
 UNUSUAL_Z = 2.5
 
@@ -53,9 +54,12 @@ def review_start(store: Store, pitcher: int, day: date | None) -> Start:
     this_game = [("pitcher", "==", pitcher), ("game_pk", "==", int(game["game_pk"]))]
     constants = store.read(PLUS_SCALE_CONSTANTS, season)
     pitches = store.read(
-        PITCH_FEATURES, season, ["game_pk", "game_date", "inning", "primary_fastball", "speed_mph"], this_game
+        PITCH_FEATURES,
+        season,
+        ["pitch_id", "game_pk", "game_date", "inning", "primary_fastball", "speed_mph"],
+        this_game,
     )
-    pitches = pitches.join(store.read(PITCH_GRADES, season, RUN_VALUE_NAMES, this_game)).assign(pitches=1)
+    pitches = pitches.join(read_for(pitches, store, PITCH_GRADES, season, RUN_VALUE_NAMES, this_game)).assign(pitches=1)
     speeds = pitches[pitches["primary_fastball"]].groupby("inning")["speed_mph"].mean().rename("fastball_mph")
     by_type = roll_up(store.read(OUTING_RUN_VALUES, season, where=this_game), ["pitch_type"], constants)
     return Start(

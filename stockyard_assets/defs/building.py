@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.check_result import CheckResult
+from stockyard_assets.compute.memory import release_memory
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
-from stockyard_assets.store.findings import Finding, check_plausible_values, check_schema, check_unique_key
 from stockyard_assets.store.fingerprints import code_version, digest, signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import Entry, outputs_of, read_entry, write_entry
-from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.schema import Table
+from stockyard_assets.store.table_checks import check_plausible_values, check_schema, check_unique_key
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +49,7 @@ class Built:
 
     tables: Mapping[Table, pd.DataFrame] = field(default_factory=dict)
     files: Mapping[Path, bytes] = field(default_factory=dict)
-    findings: Mapping[Check, Finding] = field(default_factory=dict)
+    check_results: Mapping[Check, CheckResult] = field(default_factory=dict)
     notes: Mapping[str, Any] = field(default_factory=dict)
     """Shown in the UI: numbers, text, lists of records, or what `notes.plot` returns."""
     depends_on: Sequence[Path] = ()
@@ -82,28 +83,30 @@ class Build:
             fingerprint, previous = self._fingerprint(store, season), read_entry(store, self.name, season)
             if previous.is_current(store, fingerprint):
                 return previous, False
-            result = body()
+            returned = body()
         except StockyardError as error:
             if READABLE not in self.checks:
                 raise
-            return Entry(findings={READABLE.name: Finding(False, str(error))}), True
-        built = result if isinstance(result, Built) else Built({} if result is None else {self.tables[0]: result})
+            return Entry(check_results={READABLE.name: CheckResult(False, str(error))}), True
+        built = (
+            returned if isinstance(returned, Built) else Built({} if returned is None else {self.tables[0]: returned})
+        )
         tables = {table: rows for table, rows in built.tables.items() if len(rows)}
-        findings = self._check(tables) | {check.name: finding for check, finding in built.findings.items()}
-        if self.blocked_by(findings):
-            return Entry(findings=findings), True
+        check_results = self._check(tables) | {check.name: result for check, result in built.check_results.items()}
+        if self.blocked_by(check_results):
+            return Entry(check_results=check_results), True
         written = self._write(store, season, tables, built)
-        if self.is_source and not all(finding.passed for finding in findings.values()):
+        if self.is_source and not all(result.passed for result in check_results.values()):
             fingerprint = ""
         outputs = {str(path.relative_to(store.root)): signature(path) for path in written}
-        entry = Entry(fingerprint, outputs, findings, {**self._describe(tables), **built.notes})
+        entry = Entry(fingerprint, outputs, check_results, {**self._describe(tables), **built.notes})
         write_entry(store, self.name, season, entry)
         if (seconds := time.perf_counter() - started) >= SECONDS_WORTH_A_LINE:
             log.info("%s built in %.1f s", f"{self.name} {season or ''}".strip(), seconds)
         return entry, True
 
-    def blocked_by(self, findings: Mapping[str, Finding]) -> bool:
-        return any(not findings[c.name].passed for c in self.checks if c.blocking and c.name in findings)
+    def blocked_by(self, check_results: Mapping[str, CheckResult]) -> bool:
+        return any(not check_results[c.name].passed for c in self.checks if c.blocking and c.name in check_results)
 
     def _fingerprint(self, store: Store, season: int | None) -> str:
         upstream = [outputs_of(store, name, season) for name in self.watches]
@@ -113,15 +116,15 @@ class Build:
         )
         return digest(code_version(), upstream, champion, others, self.config)
 
-    def _check(self, tables: Mapping[Table, pd.DataFrame]) -> dict[str, Finding]:
-        findings = {READABLE.name: Finding(True, "read")} if tables and READABLE in self.checks else {}
+    def _check(self, tables: Mapping[Table, pd.DataFrame]) -> dict[str, CheckResult]:
+        check_results = {READABLE.name: CheckResult(True, "read")} if tables and READABLE in self.checks else {}
         for check, apply in TABLE_CHECKS.items():
-            if results := {table.name: apply(table, rows) for table, rows in tables.items()}:
-                problems = [f"{name}: {result.detail}" for name, result in results.items() if not result.passed]
-                findings[check.name] = Finding.of(problems, next(iter(results.values())).detail)
+            if by_table := {table.name: apply(table, rows) for table, rows in tables.items()}:
+                problems = [f"{name}: {result.detail}" for name, result in by_table.items() if not result.passed]
+                check_results[check.name] = CheckResult.of(problems, next(iter(by_table.values())).detail)
                 if problems:
                     break
-        return findings
+        return check_results
 
     def _write(
         self, store: Store, season: int | None, tables: Mapping[Table, pd.DataFrame], built: Built

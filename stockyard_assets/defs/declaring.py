@@ -8,11 +8,11 @@ from typing import Any
 
 import dagster as dg
 
+from stockyard_assets.baseball.calendar import FIRST_SEASON, TIME_ZONE
 from stockyard_assets.defs.building import TABLE_CHECKS, Build, Check
 from stockyard_assets.defs.notes import as_metadata
 from stockyard_assets.defs.resources import DataFolder
-from stockyard_assets.store.clock import FIRST_SEASON, TIME_ZONE
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import Entry, read_entry
 from stockyard_assets.store.schema import SQL_TYPES, Table
@@ -67,7 +67,7 @@ def season_asset(
             entries: Entries = {}
             for season in sorted({*map(int, context.partition_keys), *outdated}):
                 entries[season] = of_season(folder, store, season)
-                if build.blocked_by(entries[season][0].findings):
+                if build.blocked_by(entries[season][0].check_results):
                     break
             if afterwards:
                 afterwards(store)
@@ -169,8 +169,8 @@ def _report(build: Build, store: Store, entries: Entries) -> Iterator[dg.Materia
 
 
 def _check_result(check: Check, entries: Entries) -> dg.AssetCheckResult:
-    found = {season: e.findings[check.name] for season, (e, _) in entries.items() if check.name in e.findings}
-    failed = {season: finding for season, finding in found.items() if not finding.passed}
+    found = {season: e.check_results[check.name] for season, (e, _) in entries.items() if check.name in e.check_results}
+    failed = {season: result for season, result in found.items() if not result.passed}
     shown = failed or found
     details = dict.fromkeys(f"{season}: {f.detail}" if season else f.detail for season, f in shown.items())
     return dg.AssetCheckResult(
@@ -178,5 +178,5 @@ def _check_result(check: Check, entries: Entries) -> dg.AssetCheckResult:
         passed=not failed,
         description="\n".join(details) or "nothing to check",
         severity=dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN,
-        metadata=as_metadata({"details": [row for finding in shown.values() for row in finding.rows or []]}),
+        metadata=as_metadata({"details": [row for result in shown.values() for row in result.rows or []]}),
     )

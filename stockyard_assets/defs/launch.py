@@ -11,7 +11,7 @@ from stockyard_assets.defs.declaring import season_tags
 from stockyard_assets.defs.definitions import build_definitions
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.results import RunResult, result_of
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.folder import Store
 
 

@@ -11,6 +11,7 @@ from pydantic import Field
 from stockyard_assets.store.catalogue import refresh_catalogue
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.lock import locked
+from stockyard_assets.upgrade import upgrade
 
 
 class DataFolder(dg.ConfigurableResource):
@@ -32,6 +33,7 @@ class DataFolder(dg.ConfigurableResource):
 def locked_with_catalogue(store: Store) -> Iterator[None]:
     """Hold the folder's lock, and leave the catalogue matching whatever was written, even after a failure."""
     with locked(store):
+        upgrade(store)
         try:
             yield
         finally:

@@ -6,16 +6,16 @@ from datetime import datetime
 
 import dagster as dg
 
+from stockyard_assets.baseball.calendar import TIME_ZONE, today
 from stockyard_assets.defs.assets.training import plan_config
 from stockyard_assets.defs.declaring import season_tags
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.results import result_of
-from stockyard_assets.sources.calendar import seasons_due, seasons_in_play
-from stockyard_assets.store.clock import TIME_ZONE, today
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.seasons import seasons_due, seasons_in_play
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings, default_data_dir
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 # By mid-morning Savant has posted the West Coast's games.
 NIGHTLY_CRON = os.environ.get("STOCKYARD_NIGHTLY_CRON", "30 10 * * *")

@@ -1,1 +1,1 @@
-"""Out-of-sample evaluation and the promotion gate."""
+"""Out-of-sample evaluation."""

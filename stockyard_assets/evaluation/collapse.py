@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.outcomes import count_index
 from stockyard_assets.evaluation.bootstrap import Resampler
 from stockyard_assets.evaluation.held_out import held_out_pitches
 from stockyard_assets.evaluation.scoring import mean_by
@@ -16,7 +17,6 @@ from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
 from stockyard_assets.models.plan import Part, Plan, Split
 from stockyard_assets.models.stages import log_loss, probabilities
 from stockyard_assets.models.training import fitted, training_pitches
-from stockyard_assets.pitches.outcomes import count_index
 from stockyard_assets.pitches.run_values import load_run_values
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.store.files import read_json, write_json

@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.evaluation.bootstrap import Estimate, Resampler, mean_of
 from stockyard_assets.evaluation.scoring import by_pitcher
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
 from stockyard_assets.store.tables.evaluation import LOSS_NAMES
-from stockyard_assets.store.vocabulary import GRADES
 
 PRIMARY = ("r_pitcher", "r_pitch_type")
 MIN_PITCHES_ACROSS_SEASONS = 300

@@ -9,11 +9,11 @@ import pandas as pd
 
 from stockyard_assets.evaluation.measures import measure_season
 from stockyard_assets.evaluation.scoring import RESULTS, score_pitches, score_units
+from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.plan import PARTS, PITCHING, Part, Plan, Split
 from stockyard_assets.models.training import fitted, fold_of
 from stockyard_assets.pitches.run_values import load_run_values
-from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.lines import GAME_LINES

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import GRADES, OUTCOMES
 from stockyard_assets.evaluation.bootstrap import Resampler
 from stockyard_assets.evaluation.correlations import gate_measures, record, records
 from stockyard_assets.evaluation.noise import noise_curve, reliability
@@ -14,7 +15,6 @@ from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
 from stockyard_assets.models.plan import LOCATION_PARTS
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.store.tables.grades import probability_columns
-from stockyard_assets.store.vocabulary import GRADES, OUTCOMES
 
 SIDEARM_BELOW_DEG = 20
 

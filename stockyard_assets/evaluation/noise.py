@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.evaluation.correlations import record
 from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES
-from stockyard_assets.store.vocabulary import GRADES
 
 SAMPLE_SIZES = (1, 3, 10, 25, 50, 100, 200, 400, 800)
 MIN_SAMPLES = 20

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.outcomes import count_index
+from stockyard_assets.compute.groups import mean_over_pitches
 from stockyard_assets.models.stages import log_loss
 from stockyard_assets.pitches.game_lines import COUNTED, fip
-from stockyard_assets.pitches.groups import mean_over_pitches
-from stockyard_assets.pitches.outcomes import count_index
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.store.tables.evaluation import LOSS_NAMES
 from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES, probability_columns
@@ -16,6 +16,10 @@ from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES, probability_co
 FEATURES_TO_SCORE = ["season", "game_pk", "pitch_type", "arm_angle_deg", "lefty"]
 RESULTS = ["rv", "xrv", *LABELS]
 PROBABILITIES_AT_COUNT = {"command": "command", "stuff": "stuff_at_count", "pitching": "pitching"}
+GRADES_TO_SCORE = [
+    *RUN_VALUE_NAMES,
+    *(name for m in PROBABILITIES_AT_COUNT.values() for name in probability_columns(m)),
+]
 
 
 def score_pitches(pitches: pd.DataFrame, grades: pd.DataFrame) -> pd.DataFrame:

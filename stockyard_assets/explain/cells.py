@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import OUTCOMES, PITCH_GROUPS
 from stockyard_assets.grades.by_outcome import wobacon
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.store.vocabulary import OUTCOMES, PITCH_GROUPS
 
 PROBABILITY_TARGETS = [f"p_{outcome}" for outcome in OUTCOMES]
 # One surrogate each. `plus` is imitated as run value, and scaled afterwards.

@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import OUTCOMES
 from stockyard_assets.explain.cells import surrogate_inputs
 from stockyard_assets.explain.labels import OUTCOME_LABELS, describe_groups, describe_targets
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.files import json_bytes, read_json
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.features import MODEL_INPUTS
 from stockyard_assets.store.tables.grades import PITCHER_GRADES, PLUS_SCALE_CONSTANTS
-from stockyard_assets.store.tables.pitches import MODEL_INPUTS
 from stockyard_assets.store.tables.shap import EXPLAINED, UNIT_VALUES, UNITS, UNITS_STUFF
-from stockyard_assets.store.vocabulary import OUTCOMES
 
 IDENTITY = "exact = league + baseline + sum(features) + residual + calibration"
 

@@ -9,7 +9,7 @@ from stockyard_assets.explain.cells import surrogate_inputs
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.models.sub_model import input_matrix
-from stockyard_assets.store.tables.pitches import HABIT_INPUTS, STUFF_INPUTS
+from stockyard_assets.store.tables.features import HABIT_INPUTS, STUFF_INPUTS
 
 HELD_OUT_ONE_IN = 10
 ROWS_TO_MEASURE_ON = 12_000

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import pyarrow.parquet as pq
 
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import read_json
 from stockyard_assets.store.folder import champion_of
 from stockyard_assets.store.schema import Table

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
+from stockyard_assets.compute.memory import release_memory
+from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_inputs, target_values
 from stockyard_assets.explain.examples import Examples, gather_examples, hold_out_pitchers
 from stockyard_assets.explain.surrogate import Effort, fit_surrogate
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.files import write_bytes, write_json
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.memory import release_memory
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.shap import EXPLAINED
-from stockyard_assets.store.threads import in_parallel
-from stockyard_assets.store.vocabulary import ONLY_REGULAR
 
 SEASONS_USED, MOST_PITCHES = 2, 420_000
 EFFORT = {

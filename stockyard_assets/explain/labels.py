@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from stockyard_assets.store.vocabulary import OUTCOMES
+from stockyard_assets.baseball.vocabulary import OUTCOMES
 
 # label: (inputs, how to print the pitcher's own means beside it)
 DISPLAY_GROUPS = {

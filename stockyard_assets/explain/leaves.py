@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.explain.compiling import compiled
 from stockyard_assets.explain.forest import LEAVES, SPLITS, Forest
 from stockyard_assets.explain.ranks import PITCHES_IN_CACHE, Ranked, rank_inputs, turns_right
-from stockyard_assets.store.memory import release_memory
 
 Pair = tuple[np.ndarray, np.ndarray]
 

@@ -1,15 +1,15 @@
 """A stored season, gathered for explanation."""
 
+from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
+from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.explain.era import fit_innings
 from stockyard_assets.explain.units import Season
+from stockyard_assets.features.stored import read_for, read_regular_season
 from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PLUS_SCALE_CONSTANTS, probability_columns
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES
-from stockyard_assets.store.vocabulary import ONLY_REGULAR
 
 GRADE_COLUMNS = [
     *("stuff_rv", "location_rv", "pitching_rv"),
@@ -20,7 +20,7 @@ GRADE_COLUMNS = [
 def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
     pitches = read_regular_season(store, season, None, ["outcome"])
     release_memory()
-    grades = store.read(PITCH_GRADES, season, GRADE_COLUMNS, ONLY_REGULAR)
+    grades = read_for(pitches, store, PITCH_GRADES, season, GRADE_COLUMNS, ONLY_REGULAR)
     release_memory()
     lines = (store.read(table, season) for table in (GAME_LINES, REPORTED_LINES))
     return Season(

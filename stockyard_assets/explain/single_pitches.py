@@ -7,7 +7,7 @@ from stockyard_assets.explain.cells import CELLS, surrogate_inputs
 from stockyard_assets.explain.surrogate import Surrogate
 from stockyard_assets.grades.scale import Scale
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.store.tables.pitches import PITCH_KEY
+from stockyard_assets.store.tables.columns import PITCH_KEY
 
 
 def split_pitches(
@@ -21,5 +21,5 @@ def split_pitches(
             parts.iloc[rows, 0] = scale.plus(surrogate.expected_value[0]) - 100
             parts.iloc[rows, 1:] = scale.points_per_run * surrogate.explain_pitches(inputs[rows])[:, :, 0]
     plus = scale.plus(run_value)
-    keys = pitches[[*PITCH_KEY, "pitcher", "pitch_type"]].assign(plus=plus)
+    keys = pitches[["pitch_id", *PITCH_KEY, "pitcher", "pitch_type"]].assign(plus=plus)
     return keys.join(parts).assign(residual=plus - 100 - parts.sum(axis=1))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import IN_PLAY
+from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_inputs, target_values
 from stockyard_assets.explain.surrogate import Surrogate
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.store.threads import in_parallel
-from stockyard_assets.store.vocabulary import IN_PLAY
 
 
 @dataclass(frozen=True)

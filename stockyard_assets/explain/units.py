@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import OUTCOMES, PITCH_GROUPS
+from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.explain.cells import PROBABILITY_TARGETS, surrogate_inputs
 from stockyard_assets.explain.era import Innings, split_era
 from stockyard_assets.explain.splits import Attribution, split_units, unit_means
@@ -15,7 +17,6 @@ from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.rollups import trust
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, has_own_mean, scale_of
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.store.memory import release_memory
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.grades import probability_columns
 from stockyard_assets.store.tables.shap import (
@@ -26,7 +27,6 @@ from stockyard_assets.store.tables.shap import (
     UNITS,
     UNITS_LOCATION,
 )
-from stockyard_assets.store.vocabulary import OUTCOMES, PITCH_GROUPS
 
 RV_TARGETS = [f"rv_{outcome}" for outcome in OUTCOMES]
 ALL_TARGETS = ["plus", *PROBABILITY_TARGETS, "wobacon", *RV_TARGETS, "era"]

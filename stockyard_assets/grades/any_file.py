@@ -6,23 +6,26 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from stockyard_assets.baseball.calendar import today
+from stockyard_assets.baseball.vocabulary import REGULAR_SEASON
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.features.inputs import build_features
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import bundle_constants, outing_run_values
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.pitches.eligibility import FLIGHT, GRADED, TRACKING, pitch_status
-from stockyard_assets.pitches.features import build_features
+from stockyard_assets.pitches.eligibility import GRADED, pitch_status
 from stockyard_assets.pitches.loading import read_pitches
 from stockyard_assets.pitches.pitchers import known_names, name_pitchers
-from stockyard_assets.sources.parsing import AmbiguousDatesError, typed
-from stockyard_assets.sources.savant_rows import KEY, TYPES, merge_pitches
-from stockyard_assets.store.clock import today
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.sources.files.cells import AmbiguousDatesError, typed
+from stockyard_assets.sources.savant.adapter import as_pitches
+from stockyard_assets.sources.savant.rows import KEY, TYPES, merge_pitches
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES, probability_columns
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
-from stockyard_assets.store.vocabulary import REGULAR_SEASON
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 
+TRACKING = ("release_speed", "release_pos_x", "release_pos_z", "pfx_x", "pfx_z")
+FLIGHT = ("plate_x", "plate_z", "vx0", "vy0", "vz0", "ax", "ay", "az")
 NEEDED_FOR_STUFF = ["pitcher", "p_throws", "pitch_type", *TRACKING, "release_spin_rate", "release_extension"]
 NEEDED_WITH_A_BATTER = [
     *KEY,
@@ -64,7 +67,7 @@ def grade_file(sheet: pa.Table, label: str, bundle: Bundle, history: Store | Non
     notes.append(f"Fastballs, zones and habits are measured from {basis}.")
     if len(pitches[["season", "game_type"]].drop_duplicates()) > 1:
         notes.append("The file has more than one season or type of game, and they are pooled.")
-    names = name_pitchers(rows, known_names(history) if history else pd.Series(dtype="str"))
+    names = name_pitchers(as_pitches(rows), known_names(history) if history else pd.Series(dtype="str"))
     return GradedFile(pitches, _grade(Grader.of(bundle), pitches), names, rows["game_date"].max(), notes)
 
 
@@ -116,8 +119,10 @@ def _features(rows: pd.DataFrame, history: Store | None) -> tuple[pd.DataFrame, 
         ]
         stored = history.read(RAW_PITCHES, int(rows["season"].iloc[0]), where=related)
         together = merge_pitches([stored, rows])
-    own = pd.Series(pitch_status(together))[together[KEY].merge(rows[KEY], "left", indicator=True)["_merge"] == "both"]
-    return build_features(together)[0].merge(rows[KEY]), own, len(together) > len(rows)
+    together = as_pitches(together)
+    together["status"] = pitch_status(together.assign(balls=together["balls"].where(together["stand"].notna())))
+    own = together["status"][together[KEY].merge(rows[KEY], "left", indicator=True)["_merge"] == "both"]
+    return build_features(together).merge(rows[KEY]), own, len(together) > len(rows)
 
 
 def _grade(grader: Grader, pitches: pd.DataFrame) -> pd.DataFrame:

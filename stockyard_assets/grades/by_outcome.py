@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.outcomes import count_index
+from stockyard_assets.baseball.outcomes import count_index
+from stockyard_assets.baseball.vocabulary import IN_PLAY, OUTCOMES
 from stockyard_assets.pitches.run_values import RunValues
 from stockyard_assets.store.tables.grades import probability_columns
-from stockyard_assets.store.vocabulary import IN_PLAY, OUTCOMES
 
 WOBA_WEIGHTS = np.array([0, 0.9, 1.25, 1.6, 2.0])
 

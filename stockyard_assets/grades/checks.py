@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import OUTCOMES
+from stockyard_assets.check_result import CheckResult
 from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.scale import MIN_PITCHES_FOR_OWN_MEAN, has_own_mean
 from stockyard_assets.models.stages import STAGES
 from stockyard_assets.pitches.eligibility import is_regular
-from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.tables.grades import PLUS_NAMES, PROBABILITY_SETS, probability_columns
-from stockyard_assets.store.vocabulary import OUTCOMES
 
 SUM_TOLERANCE = 1e-4
 BINS = 10
@@ -18,10 +18,10 @@ MAX_SHIFT_LOG_ODDS = 0.3
 TOO_LITTLE_OF_THE_LEAGUE = f"the season has under {MIN_PITCHES_FOR_OWN_MEAN:,} pitches, or only some pitchers'"
 
 
-def check_probabilities(grades: pd.DataFrame) -> Finding:
+def check_probabilities(grades: pd.DataFrame) -> CheckResult:
     sums = [sum(grades[name].to_numpy() for name in probability_columns(model)) for model in PROBABILITY_SETS]
     worst = float(np.abs(np.array(sums) - 1).max(initial=0))
-    return Finding(worst <= SUM_TOLERANCE, f"the largest departure from 1 is {worst:.1e}")
+    return CheckResult(worst <= SUM_TOLERANCE, f"the largest departure from 1 is {worst:.1e}")
 
 
 def calibration_error(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -33,32 +33,32 @@ def calibration_error(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.array(gaps) / len(predicted)
 
 
-def check_calibration(grades: pd.DataFrame, labels: np.ndarray, recalibration: Recalibration | None) -> Finding:
+def check_calibration(grades: pd.DataFrame, labels: np.ndarray, recalibration: Recalibration | None) -> CheckResult:
     if not recalibration:
-        return Finding(True, f"not judged: {TOO_LITTLE_OF_THE_LEAGUE}")
+        return CheckResult(True, f"not judged: {TOO_LITTLE_OF_THE_LEAGUE}")
     regular = is_regular(grades)
     predicted, labels = grades[probability_columns("pitching")].to_numpy()[regular], labels[regular]
     errors = calibration_error(predicted, labels)
     allowed = MAX_CALIBRATION_ERROR + 2 / np.sqrt(len(predicted))
-    return Finding(
+    return CheckResult(
         bool(errors.max() <= allowed),
         f"Pitching's worst outcome, {OUTCOMES[errors.argmax()]}, is off by {errors.max():.2%} (limit {allowed:.1%})",
     )
 
 
-def check_calibration_drift(recalibration: Recalibration | None) -> Finding:
+def check_calibration_drift(recalibration: Recalibration | None) -> CheckResult:
     """A large correction means that the game has moved away from the model, and that it is time to retrain."""
     if not recalibration:
-        return Finding(True, f"not recalibrated: {TOO_LITTLE_OF_THE_LEAGUE}")
+        return CheckResult(True, f"not recalibrated: {TOO_LITTLE_OF_THE_LEAGUE}")
     table = np.abs(recalibration["pitching"])
     table[:, 2:] /= 2  # An edge term acts on a small share of pitches.
     stage = int(table.max(axis=1).argmax())
     detail = f"the largest correction is {table.max():.2f} log-odds, to {STAGES[stage]} (limit {MAX_SHIFT_LOG_ODDS})"
-    return Finding(bool(table.max() <= MAX_SHIFT_LOG_ODDS), detail)
+    return CheckResult(bool(table.max() <= MAX_SHIFT_LOG_ODDS), detail)
 
 
-def check_league_mean(grades: pd.DataFrame, constants: pd.DataFrame) -> Finding:
+def check_league_mean(grades: pd.DataFrame, constants: pd.DataFrame) -> CheckResult:
     if not has_own_mean(constants):
-        return Finding(True, f"the bundle's mean stands in: {TOO_LITTLE_OF_THE_LEAGUE}")
+        return CheckResult(True, f"the bundle's mean stands in: {TOO_LITTLE_OF_THE_LEAGUE}")
     means = np.average(grades[PLUS_NAMES], axis=0, weights=grades["pitches"])
-    return Finding(bool(np.abs(means - 100).max() < 0.01), "league means: " + ", ".join(f"{m:.2f}" for m in means))
+    return CheckResult(bool(np.abs(means - 100).max() < 0.01), "league means: " + ", ".join(f"{m:.2f}" for m in means))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.outcomes import count_index
+from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.grades.recalibration import (
     EDGE_INPUTS,
     Recalibration,
@@ -18,11 +20,9 @@ from stockyard_assets.models.plan import LOCATION_PARTS, PITCHING, STUFF
 from stockyard_assets.models.stages import STAGES, margins_of, probabilities
 from stockyard_assets.models.sub_model import SubModel
 from stockyard_assets.pitches.eligibility import is_regular
-from stockyard_assets.pitches.outcomes import count_index
 from stockyard_assets.pitches.run_values import RunValues
+from stockyard_assets.store.tables.features import PITCH_IDENTITY
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PROBABILITY_SETS, probability_columns
-from stockyard_assets.store.tables.pitches import PITCH_IDENTITY
-from stockyard_assets.store.vocabulary import GRADES
 
 PITCHES_TO_RECALIBRATE_ON = 250_000
 ROWS_IN_CACHE = 16_384

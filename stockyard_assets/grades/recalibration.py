@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.models.stages import STAGES, answers, sigmoid
+from stockyard_assets.models.stages import STAGES, sigmoid, successes_and_trials
 
 # A term needs this much evidence (in units of Fisher information) to move half way.
 RIDGE = 50.0
@@ -24,15 +24,15 @@ Recalibration = dict[str, list[list[float]]]
 
 def fit_recalibration(margins: Mapping[str, np.ndarray], pitches: pd.DataFrame, labels: np.ndarray) -> Recalibration:
     """Ridge logistic regression on top of each stage. Stuff is blind to location, and only shifts."""
-    yes, asked = answers(labels)
+    successes, trials = successes_and_trials(labels)
     edges, tables = _edge_terms(pitches), {model: np.zeros((len(STAGES), len(TERMS))) for model in margins}
     for stage in range(len(STAGES)):
-        rows = np.flatnonzero(asked[:, stage])
+        rows = np.flatnonzero(trials[:, stage])
         for model, table in tables.items():
             margin, terms = margins[model][rows, stage], np.ones((1, len(rows)))
             if model != "stuff" and stage in ZONE_STAGES:
                 terms = np.vstack([terms, margin, edges[:, rows]])
-            table[stage, : len(terms)] = _regress(terms, margin, yes[rows, stage], asked[rows, stage])
+            table[stage, : len(terms)] = _regress(terms, margin, successes[rows, stage], trials[rows, stage])
     return {model: table.round(5).tolist() for model, table in tables.items()}
 
 
@@ -61,10 +61,10 @@ def _edge_terms(pitches: pd.DataFrame) -> np.ndarray:
     return nearness * np.array([tall & (z > 0), tall & (z < 0), ~tall & (x < 0), ~tall & (x > 0)])
 
 
-def _regress(terms: np.ndarray, margin: np.ndarray, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
+def _regress(terms: np.ndarray, margin: np.ndarray, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
     weights = np.zeros(len(terms))
     for _ in range(NEWTON_STEPS):
         chance = sigmoid(margin + weights @ terms)
-        curvature = (terms * (asked * chance * (1 - chance))) @ terms.T + RIDGE * np.eye(len(terms))
-        weights += np.linalg.solve(curvature, terms @ (yes - asked * chance) - RIDGE * weights)
+        curvature = (terms * (trials * chance * (1 - chance))) @ terms.T + RIDGE * np.eye(len(terms))
+        weights += np.linalg.solve(curvature, terms @ (successes - trials * chance) - RIDGE * weights)
     return weights

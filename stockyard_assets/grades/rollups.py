@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, PITCHER_LEVEL, scale_of
 from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES
-from stockyard_assets.store.vocabulary import GRADES
 
 Z_90 = 1.645
 MODERATE_PITCHES, HIGH_PITCHES = 50, 100

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.pitches.coverage import is_cross_section
 from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.store.tables.grades import OUTING_KEY, RUN_VALUE_NAMES
-from stockyard_assets.store.vocabulary import GRADES
 
 PITCHER_LEVEL, PITCH_TYPE_LEVEL = "pitcher_season", "pitcher_season_pitch_type"
 LEVELS = {PITCHER_LEVEL: ["season", "pitcher"], PITCH_TYPE_LEVEL: ["season", "pitcher", "pitch_type"]}

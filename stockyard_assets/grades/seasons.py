@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.features.stored import read_for
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.scale import is_own_league
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.pitches.eligibility import regular_season
-from stockyard_assets.pitches.stored import read_targets
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.store.files import read_json
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES
+from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
 
 
 def grade_stored_season(
@@ -20,7 +20,7 @@ def grade_stored_season(
 ) -> tuple[pd.DataFrame, np.ndarray, Recalibration | None]:
     """Grades, the labels beside them, and the season's recalibration if it gets one."""
     pitches, grader = store.read(PITCH_FEATURES, season), Grader.of(bundle)
-    labels = read_targets(store, season, LABELS, len(pitches)).to_numpy()
+    labels = read_for(pitches, store, RUN_VALUE_TARGETS, season, LABELS).to_numpy()
     regular = regular_season(pitches[["game_type", "game_pk", "pitcher"]])
     if not is_own_league(regular, len(regular)):
         return grader.grade(pitches), labels, None

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.zones import UMPIRED
+from stockyard_assets.features.location import zone_geometry
 from stockyard_assets.models.plan import Part
 from stockyard_assets.models.stages import probabilities
 from stockyard_assets.models.sub_model import SubModel
-from stockyard_assets.pitches.location import UMPIRED, zone_geometry
 from stockyard_assets.pitches.run_values import COUNTS, RunValues
 
 REACH = 2.0

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import read_json, write_bytes, write_json
 from stockyard_assets.store.folder import Store
 
@@ -98,10 +98,10 @@ def ensure_champion(store: Store) -> Bundle:
     if champion := find_champion(store):
         return champion
     shipped = Bundle(SHIPPED)
-    return crown(store, shipped.copy_to(bundle_folder(store, shipped.id)))
+    return promote(store, shipped.copy_to(bundle_folder(store, shipped.id)))
 
 
-def crown(store: Store, bundle: Bundle) -> Bundle:
+def promote(store: Store, bundle: Bundle) -> Bundle:
     if store.champion_id() != bundle.id:
         write_json(store.champion_pointer, {"history": [*store.champion_history(), bundle.id]})
     return bundle

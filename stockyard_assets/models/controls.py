@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.outcomes import count_index
+from stockyard_assets.compute.groups import Groups
 from stockyard_assets.models.stages import STAGES, log_odds, sigmoid, totals_by
-from stockyard_assets.pitches.groups import Groups
-from stockyard_assets.pitches.outcomes import count_index
 
 CONTROL_FEATURES = ["season", "game_pk", "park", "same_hand", "zone_x", "zone_z"]
 CONTROL_TARGETS = ["batter", "catcher"]
@@ -27,7 +27,7 @@ SPOT_PRIOR_PITCHES = 3
 
 
 def control_margins(
-    pitches: pd.DataFrame, yes: np.ndarray, asked: np.ndarray, count_margins: np.ndarray, controls: Sequence[str]
+    pitches: pd.DataFrame, successes: np.ndarray, trials: np.ndarray, count_margins: np.ndarray, controls: Sequence[str]
 ) -> np.ndarray:
     """Each effect is measured against a coarse grid of location and count, so that it is not how he was pitched."""
     margins = np.zeros_like(count_margins)
@@ -35,13 +35,13 @@ def control_margins(
         return margins
     x, z = (np.rint(4 * pitches[name].to_numpy().clip(-2, 2)) for name in ("zone_x", "zone_z"))
     spot = Groups(pitches["group"], pitches["same_hand"], pitches["strikes"], x, z).codes
-    spot_yes, spot_asked = (totals_by(spot, part).astype(np.float32)[spot] for part in (yes, asked))
-    usual = log_odds(spot_yes + SPOT_PRIOR_PITCHES * sigmoid(count_margins), spot_asked + SPOT_PRIOR_PITCHES)
+    spot_successes, spot_trials = (totals_by(spot, part).astype(np.float32)[spot] for part in (successes, trials))
+    usual = log_odds(spot_successes + SPOT_PRIOR_PITCHES * sigmoid(count_margins), spot_trials + SPOT_PRIOR_PITCHES)
     count = Groups(pitches["group"], count_index(pitches)).codes
     codes = {name: Groups(pitches[CONTROLS[name][0]], pitches["season"]).codes for name in controls}
     for at, stage in enumerate(STAGES):
-        rows = np.flatnonzero(asked[:, at])
-        answered, known = (yes[rows, at], asked[rows, at]), usual[rows, at]
+        rows = np.flatnonzero(trials[:, at])
+        answered, known = (successes[rows, at], trials[rows, at]), usual[rows, at]
         known += _newton_step(count[rows], *answered, known, 1)
         for name in controls:
             if evidence := CONTROLS[name][1].get(stage):
@@ -49,8 +49,10 @@ def control_margins(
     return margins
 
 
-def _newton_step(codes: np.ndarray, yes: np.ndarray, asked: np.ndarray, margin: np.ndarray, ridge: float) -> np.ndarray:
+def _newton_step(
+    codes: np.ndarray, successes: np.ndarray, trials: np.ndarray, margin: np.ndarray, ridge: float
+) -> np.ndarray:
     chance = sigmoid(margin)
-    return (np.bincount(codes, yes - asked * chance) / (np.bincount(codes, asked * chance * (1 - chance)) + ridge))[
-        codes
-    ]
+    return (
+        np.bincount(codes, successes - trials * chance) / (np.bincount(codes, trials * chance * (1 - chance)) + ridge)
+    )[codes]

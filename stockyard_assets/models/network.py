@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.models.recipe import NetworkSettings
 from stockyard_assets.models.stages import CONTACT_STAGES, STAGES, sigmoid
-from stockyard_assets.store.threads import in_parallel
 
 BATCH = 1024
 MIN_STEPS = 400
@@ -68,17 +68,17 @@ class Network:
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingSet:
     """Training rows. Each column of the last three is a stage."""
 
     inputs: np.ndarray
-    yes: np.ndarray
-    asked: np.ndarray
+    successes: np.ndarray
+    trials: np.ndarray
     offset: np.ndarray
 
 
 def fit_networks(
-    lessons: Lessons, launch: np.ndarray, blur: np.ndarray, settings: NetworkSettings, seed: int
+    training_set: TrainingSet, launch: np.ndarray, blur: np.ndarray, settings: NetworkSettings, seed: int
 ) -> list[Network]:
     """`blur` is the noise added to each input, in standard deviations. Members differ only in their seeds."""
     if not settings.members:
@@ -87,11 +87,11 @@ def fit_networks(
     # They tell more of contact than the hits that it happened to yield.
     hints = sigmoid((launch[:, [0, 1, 1]] - HINT_CENTRES) / HINT_WIDTHS)
     known = ~np.isnan(hints)
-    wider = Lessons(
-        lessons.inputs,
-        np.hstack([lessons.yes, np.nan_to_num(hints)]),
-        np.hstack([lessons.asked, known]),
-        np.hstack([lessons.offset, np.zeros_like(hints)]),
+    wider = TrainingSet(
+        training_set.inputs,
+        np.hstack([training_set.successes, np.nan_to_num(hints)]),
+        np.hstack([training_set.trials, known]),
+        np.hstack([training_set.offset, np.zeros_like(hints)]),
     )
     return in_parallel(lambda member: _fit_member(wider, blur, settings, seed + member), range(settings.members))
 
@@ -104,11 +104,16 @@ def mean_margins(networks: list[Network], inputs: np.ndarray) -> np.ndarray:
     return np.concatenate(in_parallel(of_block, np.array_split(inputs, len(inputs) // ROWS_AT_ONCE + 1)))
 
 
-def _fit_member(lessons: Lessons, blur: np.ndarray, settings: NetworkSettings, seed: int) -> Network:
+def _fit_member(training_set: TrainingSet, blur: np.ndarray, settings: NetworkSettings, seed: int) -> Network:
     """AdamW on the stages' log loss."""
-    inputs, yes, asked, offset = lessons.inputs, lessons.yes, lessons.asked, lessons.offset
+    inputs, successes, trials, offset = (
+        training_set.inputs,
+        training_set.successes,
+        training_set.trials,
+        training_set.offset,
+    )
     random = np.random.default_rng(seed)
-    sizes = [inputs.shape[1], *settings.layers, yes.shape[1]]
+    sizes = [inputs.shape[1], *settings.layers, successes.shape[1]]
     weights = [random.normal(0, a**-0.5, (a, b)).astype(np.float32) for a, b in pairwise(sizes)]
     weights[-1] *= 0.1
     sample = inputs[:: len(inputs) // 100_000 + 1].astype(float)
@@ -118,7 +123,7 @@ def _fit_member(lessons: Lessons, blur: np.ndarray, settings: NetworkSettings, s
     means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
 
     # Balls in play are few, but they hold most of the runs.
-    emphasis = np.full(yes.shape[1], settings.hint_weight / BATCH, np.float32)
+    emphasis = np.full(successes.shape[1], settings.hint_weight / BATCH, np.float32)
     emphasis[: len(STAGES)] = np.where(np.isin(STAGES, CONTACT_STAGES), settings.contact_weight, 1) / BATCH
     steps = max(MIN_STEPS, round(settings.epochs * min(len(inputs), LONGEST_EPOCH) / BATCH))
     order = np.concatenate([random.permutation(len(inputs)) for _ in range(steps * BATCH // len(inputs) + 1)])
@@ -127,7 +132,7 @@ def _fit_member(lessons: Lessons, blur: np.ndarray, settings: NetworkSettings, s
         rows, start = order[(step - 1) * BATCH : step * BATCH], random.integers(len(noise) - BATCH)
         layers = network.activations(network.standardise(inputs.take(rows, axis=0)) + noise[start : start + BATCH])
         chance = sigmoid(layers[-1] + offset.take(rows, axis=0))
-        error = (chance * asked.take(rows, axis=0) - yes.take(rows, axis=0)) * emphasis
+        error = (chance * trials.take(rows, axis=0) - successes.take(rows, axis=0)) * emphasis
         rate = settings.learning_rate * min(step / (0.05 * steps), (steps - step + 1) / (0.95 * steps))
         unbias = (1 - SMOOTHING**step) ** 0.5 / (1 - MOMENTUM**step)
         for value, gradient, mean, square in zip(

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ConfigDict
 
+from stockyard_assets.baseball.vocabulary import PITCH_GROUPS
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.store.files import read_json
 from stockyard_assets.store.fingerprints import code_version, digest
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.vocabulary import PITCH_GROUPS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +61,9 @@ class Plan(BaseModel):
 
     @classmethod
     def of(cls, recipe: Recipe, seasons: tuple[int, ...], data: str) -> "Plan":
-        return cls(recipe=recipe, seasons=seasons, data=data, code=code_version("pitches", "models"))
+        return cls(
+            recipe=recipe, seasons=seasons, data=data, code=code_version("baseball", "pitches", "features", "models")
+        )
 
     @property
     def id(self) -> str:

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
 
-from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.tables.pitches import LOCATION_INPUTS, MODEL_INPUTS, STUFF_INPUTS
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.store.tables.features import LOCATION_INPUTS, MODEL_INPUTS, STUFF_INPUTS
 
 DEFAULT_RECIPE = Path(__file__).with_name("default_recipe.toml")
 # No other column can reach a model, whatever a recipe asks for.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stockyard_assets.store.vocabulary import OUTCOMES
+from stockyard_assets.baseball.vocabulary import OUTCOMES
 
 # question: (outcomes that answer yes, outcomes that answer no)
 QUESTIONS = {
@@ -24,11 +24,11 @@ _NO = [np.isin(OUTCOMES, no) for _, no in QUESTIONS.values()]
 _ASKED = [yes | no for yes, no in zip(_YES, _NO, strict=True)]
 
 
-def answers(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def successes_and_trials(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each pitch and stage: how much of its label says yes, and how much reaches the question at all."""
     # Not through BLAS, whose rounding varies with the number of cores, as the models then would.
-    yes, asked = (np.stack([labels[:, outcomes].sum(axis=1) for outcomes in part], axis=1) for part in (_YES, _ASKED))
-    return yes, asked
+    successes, trials = (np.stack([labels[:, each].sum(axis=1) for each in part], axis=1) for part in (_YES, _ASKED))
+    return successes, trials
 
 
 def totals_by(codes: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
@@ -40,8 +40,8 @@ def sigmoid(margins: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-margins.clip(-MAX_MARGIN, MAX_MARGIN)))
 
 
-def log_odds(yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    return np.log(yes / (asked - yes))
+def log_odds(successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
+    return np.log(successes / (trials - successes))
 
 
 def probabilities(margins: np.ndarray) -> np.ndarray:
@@ -67,7 +67,7 @@ def probabilities(margins: np.ndarray) -> np.ndarray:
 
 
 def margins_of(chances: np.ndarray) -> np.ndarray:
-    """The inverse of `probabilities`. Like `answers`, it keeps clear of BLAS."""
+    """The inverse of `probabilities`. Like `successes_and_trials`, it keeps clear of BLAS."""
     yes, no = (np.einsum("so,po->ps", np.array(part, chances.dtype), chances) for part in (_YES, _NO))
     return np.log(yes.clip(1e-30) / no.clip(1e-30))
 

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
+from stockyard_assets.baseball.outcomes import count_index
+from stockyard_assets.baseball.vocabulary import PITCH_GROUPS
 from stockyard_assets.models.controls import control_margins
-from stockyard_assets.models.network import Lessons, Network, fit_networks, mean_margins
+from stockyard_assets.models.network import Network, TrainingSet, fit_networks, mean_margins
 from stockyard_assets.models.recipe import ModelSettings
-from stockyard_assets.models.stages import STAGES, answers, log_odds, totals_by
-from stockyard_assets.pitches.outcomes import count_index
+from stockyard_assets.models.stages import STAGES, log_odds, successes_and_trials, totals_by
 from stockyard_assets.pitches.run_values import COUNTS
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.files import json_bytes, read_json
-from stockyard_assets.store.tables.pitches import SIGNATURE_INPUTS
-from stockyard_assets.store.vocabulary import PITCH_GROUPS
+from stockyard_assets.store.tables.features import SIGNATURE_INPUTS
 
 PRIOR_PITCHES = 20
 BINS = 64
@@ -88,34 +88,34 @@ def fit_sub_model(
     pitches: pd.DataFrame, settings: ModelSettings, seed: int, stuff: SubModel | None = None, stuff_share: float = 0
 ) -> SubModel:
     """`pitches` holds features and targets. Given `stuff`, the fit starts from a share of its margins."""
-    yes, asked = answers(pitches[LABELS].to_numpy())
+    successes, trials = successes_and_trials(pitches[LABELS].to_numpy())
     cell = pitches["group"].to_numpy() * COUNTS + count_index(pitches)
-    count_margins = _fit_count_margins(cell, yes, asked)
+    count_margins = _fit_count_margins(cell, successes, trials)
     start = count_margins[cell]
-    start += control_margins(pitches, yes, asked, start, settings.controls)
+    start += control_margins(pitches, successes, trials, start, settings.controls)
     inherits = (stuff_share * ~np.isin(STAGES, ("swing", "called_strike"))).astype(np.float32)
     if stuff:
         start += inherits * stuff.learned_margins(pitches)
-    lessons = Lessons(input_matrix(pitches, settings.features), yes, asked, start)
+    training_set = TrainingSet(input_matrix(pitches, settings.features), successes, trials, start)
     blur = settings.network.blur * np.isin(settings.features, SIGNATURE_INPUTS)
-    networks = fit_networks(lessons, pitches[LAUNCH].to_numpy(), blur, settings.network, seed)
+    networks = fit_networks(training_set, pitches[LAUNCH].to_numpy(), blur, settings.network, seed)
     return SubModel(
         features=settings.features,
         count_margins=count_margins.reshape(len(PITCH_GROUPS), COUNTS, -1),
         inherits=inherits,
-        trees=_fit_trees(lessons, settings, seed),
+        trees=_fit_trees(training_set, settings, seed),
         networks=networks,
         network_share=settings.network.share if networks else 0,
     )
 
 
-def _fit_count_margins(cell: np.ndarray, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    cell_yes, cell_asked = (totals_by(cell, part, len(PITCH_GROUPS) * COUNTS) for part in (yes, asked))
-    overall = (cell_yes.sum(axis=0) + 0.5) / (cell_asked.sum(axis=0) + 1)
-    return log_odds(cell_yes + PRIOR_PITCHES * overall, cell_asked + PRIOR_PITCHES).astype(np.float32)
+def _fit_count_margins(cell: np.ndarray, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
+    cell_successes, cell_trials = (totals_by(cell, part, len(PITCH_GROUPS) * COUNTS) for part in (successes, trials))
+    overall = (cell_successes.sum(axis=0) + 0.5) / (cell_trials.sum(axis=0) + 1)
+    return log_odds(cell_successes + PRIOR_PITCHES * overall, cell_trials + PRIOR_PITCHES).astype(np.float32)
 
 
-def _fit_trees(lessons: Lessons, settings: ModelSettings, seed: int) -> dict[str, xgb.Booster]:
+def _fit_trees(training_set: TrainingSet, settings: ModelSettings, seed: int) -> dict[str, xgb.Booster]:
     parameters = {
         "objective": "binary:logistic",
         "base_score": 0.5,
@@ -128,15 +128,22 @@ def _fit_trees(lessons: Lessons, settings: ModelSettings, seed: int) -> dict[str
         "seed": seed,
     }
     # Bins from a sample: sketching every row takes longer than growing the trees.
-    bins = xgb.QuantileDMatrix(lessons.inputs[:: len(lessons.inputs) // 20_000 + 1], max_bin=BINS)
+    bins = xgb.QuantileDMatrix(training_set.inputs[:: len(training_set.inputs) // 20_000 + 1], max_bin=BINS)
     random, trees = np.random.default_rng(seed), {}
     for at, stage in enumerate(STAGES):
-        rows = np.flatnonzero(lessons.asked[:, at])
+        rows = np.flatnonzero(training_set.trials[:, at])
         rows = rows[random.random(len(rows)) * len(rows) < MAX_PITCHES_A_STAGE]
         if len(rows) and (rounds := round(settings.rounds * SHARE_OF_ROUNDS[stage])):
-            yes, asked, start = (part[rows, at] for part in (lessons.yes, lessons.asked, lessons.offset))
+            successes, trials, start = (
+                part[rows, at] for part in (training_set.successes, training_set.trials, training_set.offset)
+            )
             data = xgb.QuantileDMatrix(
-                lessons.inputs[rows], (yes / asked).clip(0, 1), weight=asked, base_margin=start, max_bin=BINS, ref=bins
+                training_set.inputs[rows],
+                (successes / trials).clip(0, 1),
+                weight=trials,
+                base_margin=start,
+                max_bin=BINS,
+                ref=bins,
             )
             trees[stage] = xgb.train(parameters, data, rounds).reset()
     return trees

@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.compute.memory import release_memory
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.models.controls import CONTROL_FEATURES, CONTROL_TARGETS
 from stockyard_assets.models.plan import STUFF, Part, Plan, Split
 from stockyard_assets.models.sub_model import SubModel, fit_sub_model
 from stockyard_assets.pitches.eligibility import is_regular
-from stockyard_assets.pitches.stored import read_regular_season
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.memory import release_memory
 
 # Beyond this, more pitches add memory and time faster than accuracy. Each season is then thinned alike.
 MAX_TRAINING_PITCHES = 2_200_000

@@ -1,1 +1,1 @@
-"""From Savant's rows to model inputs, outcomes and run values."""
+"""The one pitch table, and what is counted from it: players, completeness, box scores and run values."""

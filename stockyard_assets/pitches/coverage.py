@@ -5,12 +5,11 @@ from datetime import date
 
 import pandas as pd
 
-from stockyard_assets.store.clock import is_over
+from stockyard_assets.baseball.calendar import SHORT_SEASON, is_over
+from stockyard_assets.baseball.vocabulary import POSTSEASON, REGULAR_SEASON
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
-from stockyard_assets.store.vocabulary import POSTSEASON, REGULAR_SEASON
+from stockyard_assets.store.tables.pitches import PITCHES
 
-SHORT_SEASON, SHORT_SEASON_SHARE = 2020, 60 / 162
 MIN_SHARE_OF_DAYS = 0.9
 # One team's or one pitcher's file has a few teams in most of its games, and holds half of each at best.
 MIN_TEAM_BALANCE = 0.7
@@ -33,12 +32,12 @@ def is_cross_section(rows: pd.DataFrame, pitches: int) -> bool:
 
 
 def season_coverage(store: Store, season: int, today: date) -> Coverage:
-    rows = store.read(RAW_PITCHES, season, ["game_pk", "game_date", "game_type", "home_team", "away_team"])
+    rows = store.read(PITCHES, season, ["game_pk", "game_date", "game_type", "team", "opponent"])
     is_regular = rows["game_type"] == REGULAR_SEASON
     games = rows[is_regular & ~rows["game_pk"].duplicated()]
     if games.empty:
         return Coverage(False, False)
-    played = pd.concat([games["home_team"], games["away_team"]]).value_counts()
+    played = pd.concat([games["team"], games["opponent"]]).value_counts()
     opening_day = pd.Timestamp(season, 7, 25) if season == SHORT_SEASON else pd.Timestamp(season, 4, 8)
     days, last_day = games["game_date"].drop_duplicates(), games["game_date"].max()
     whole_league = (

@@ -1,93 +1,108 @@
-"""Which rows get a grade. Every other row is counted under a reason."""
+"""Which pitches get a grade. Every other is counted under a reason."""
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from stockyard_assets.pitches.groups import Groups, lookup
-from stockyard_assets.pitches.outcomes import DESCRIPTIONS, FIELD_OUT, UNKNOWN
-from stockyard_assets.store.findings import Finding
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
-from stockyard_assets.store.vocabulary import PITCH_TYPES, REGULAR_SEASON
+from stockyard_assets.baseball.outcomes import OUTCOME_OF_CALL
+from stockyard_assets.baseball.vocabulary import PITCH_TYPES, REGULAR_SEASON
+from stockyard_assets.check_result import CheckResult
+from stockyard_assets.compute.groups import Groups
+from stockyard_assets.store.tables.pitches import PITCHES
 
-GRADED = "graded"
-STATUSES = (
-    "not a pitch",
-    "intentional",
-    "position player",
-    "untracked",
-    "bunt",
-    "unknown type",
-    "unknown description",
-    GRADED,
-)
+GRADED, NOT_A_PITCH, NO_FASTBALL, OTHER_LEAGUE = "graded", "not a pitch", "no fastball", "other league"
 MIN_SHARE_GRADED = 0.98
-TRACKING = ("release_speed", "release_pos_x", "release_pos_z", "pfx_x", "pfx_z")
-FLIGHT = ("plate_x", "plate_z", "vx0", "vy0", "vz0", "ax", "ay", "az")
-BOUNDS = {column.name: column.bounds for column in RAW_PITCHES.columns if column.bounds}
+DELIVERY = ("speed_mph", "release_x_ft", "release_height_ft", "horizontal_break_in", "induced_vertical_break_in")
+VELOCITY, ACCELERATION = ("vx0_ft_s", "vy0_ft_s", "vz0_ft_s"), ("ax_ft_s2", "ay_ft_s2", "az_ft_s2")
+FLIGHT = ("plate_x_ft", "plate_z_ft", *VELOCITY, *ACCELERATION)
+BOUNDS = {column.name: column.bounds for column in PITCHES.columns if column.bounds}
 
 # Position players lob "other" fastballs and eephus pitches. No pitcher but a knuckleballer stays this slow.
 LOBS = ("FA", "EP")
 POSITION_PLAYER_LOB_SHARE = 0.2
 POSITION_PLAYER_MPH = 70
+# In 2023-26, no one's usual release was further than 0.75 ft to his glove side.
+WRONG_SIDE_FT = 1.0
+# Of his later pitches in a plate appearance, the share that lack the pitch before, in a search by pitch type.
+FILTERED_SHARE = 0.3
 
 
-def pitch_status(raw: pd.DataFrame) -> pd.Categorical:
-    """The first reason that rules each row out, or `graded`."""
+def pitch_status(pitches: pd.DataFrame) -> pd.Categorical:
+    """The first reason that rules each pitch out, or `graded`. A pitch with no count needs no flight."""
     # As categories, each spelling is tested once and not once a row.
-    description, pitch_type = raw["description"].astype("category"), raw["pitch_type"].astype("category")
-    outcome = lookup(description, DESCRIPTIONS, UNKNOWN)
-    reasons = [
-        description.str.startswith("automatic_"),
-        description.str.contains("pitchout|intent_ball") | pitch_type.isin(["PO", "IN"]),
-        _thrown_by_position_player(raw, pitch_type),
-        ~within_bounds(raw, TRACKING) | (raw["stand"].notna() & ~within_bounds(raw, FLIGHT)),
-        description.str.contains("bunt", regex=False) | _bunted_into_play(raw, outcome == FIELD_OUT),
-        ~pitch_type.isin([*PITCH_TYPES, "FT"]),
-        (outcome == UNKNOWN) & description.notna(),
-    ]
-    codes = np.select([np.asarray(reason) for reason in reasons], range(len(reasons)), len(reasons))
-    return pd.Categorical.from_codes(codes, categories=pd.Index(STATUSES))
+    call, pitch_type = pitches["call"].astype("category"), pitches["pitch_type"].astype("category")
+    reasons = {
+        NOT_A_PITCH: call == "automatic",
+        "intentional": (call == "intentional") | pitch_type.isin(["PO", "IN"]),
+        "position player": _thrown_by_position_player(pitches, pitch_type),
+        "untracked": ~within_bounds(pitches, DELIVERY) | (pitches["balls"].notna() & ~within_bounds(pitches, FLIGHT)),
+        "wrong hand": _released_on_the_glove_side(pitches),
+        "bunt": pitches["bunt"],
+        "unknown type": ~pitch_type.isin(list(PITCH_TYPES)),
+        "unknown description": ~call.isin(list(OUTCOME_OF_CALL)) & call.notna(),
+    }
+    codes = np.select([np.asarray(reason) for reason in reasons.values()], range(len(reasons)), len(reasons))
+    return pd.Categorical.from_codes(codes, categories=pd.Index([*reasons, GRADED, NO_FASTBALL]))
 
 
-def within_bounds(raw: pd.DataFrame, names: tuple[str, ...]) -> np.ndarray:
-    inside = np.ones(len(raw), bool)
+def within_bounds(pitches: pd.DataFrame, names: tuple[str, ...]) -> np.ndarray:
+    inside = np.ones(len(pitches), bool)
     for name in names:
-        values, (low, high) = raw[name].to_numpy(), BOUNDS[name]
+        values, (low, high) = pitches[name].to_numpy(), BOUNDS[name]
         inside &= (values >= low) & (values <= high)
     return inside
 
 
-def _bunted_into_play(raw: pd.DataFrame, in_play: np.ndarray) -> np.ndarray:
-    bunted = np.zeros(len(raw), bool)
-    plays = pa.array(raw["des"], pa.large_string()).filter(in_play)
-    bunted[in_play] = pc.match_substring_regex(plays, r" bunts?\b").fill_null(False)
-    return bunted
+def arm_side(pitches: pd.DataFrame) -> np.ndarray:
+    """1 where the pitcher's arm is to the catcher's right, as a left-hander's is, and otherwise -1."""
+    return np.where(pitches["hand"] == "L", 1.0, -1.0)
 
 
-def _thrown_by_position_player(raw: pd.DataFrame, pitch_type: pd.Series) -> np.ndarray:
-    pitchers = Groups(raw["pitcher"], raw["season"])
+def is_filtered(pitches: pd.DataFrame) -> np.ndarray:
+    """For each row: whether its pitcher's pitches were picked out of their plate appearances, as by type."""
+    later = pitches["pitch_number"].to_numpy() > 1
+    lacks_previous = (np.diff(pitches["pitch_id"].to_numpy(), prepend=0) != 1).astype(float)
+    share = Groups(pitches["pitcher"]).mean(lacks_previous, later)
+    return np.nan_to_num(share, nan=lacks_previous[later].sum() / max(later.sum(), 1)) > FILTERED_SHARE
+
+
+def lacks_fastball(pitches: pd.DataFrame, graded: np.ndarray) -> np.ndarray:
+    """For each row: whether its pitcher has no fastball here, for his other pitches to be measured against.
+
+    A cutter can be his fastball, unless his pitches were filtered, which may have hidden a truer one.
+    """
+    pitch_type = pitches["pitch_type"].astype("category")
+    fastball = pitch_type.isin(["FF", "SI"]) | ((pitch_type == "FC") & ~is_filtered(pitches))
+    return Groups(pitches["pitcher"], pitches["hand"]).total(fastball.to_numpy() & graded) == 0
+
+
+def _thrown_by_position_player(pitches: pd.DataFrame, pitch_type: pd.Series) -> np.ndarray:
+    pitchers = Groups(pitches["pitcher"], pitches["season"])
     lob_share = pitchers.mean(pitch_type.isin(LOBS).to_numpy(float))
-    speed = pitchers.mean(raw["release_speed"].to_numpy(), ~pitch_type.isin(["KN", "CU", "CS"]).to_numpy())
+    speed = pitchers.mean(pitches["speed_mph"].to_numpy(), ~pitch_type.isin(["KN", "CU", "CS"]).to_numpy())
     return (lob_share > POSITION_PLAYER_LOB_SHARE) | (speed < POSITION_PLAYER_MPH)
 
 
-def check_share_graded(counts: pd.DataFrame) -> Finding:
-    regular = counts[(counts["game_type"] == REGULAR_SEASON) & (counts["status"] != "not a pitch")]
+def _released_on_the_glove_side(pitches: pd.DataFrame) -> np.ndarray:
+    side = arm_side(pitches)
+    return Groups(pitches["pitcher"], side).mean(pitches["release_x_ft"].to_numpy() * side) < -WRONG_SIDE_FT
+
+
+def check_share_graded(counts: pd.DataFrame) -> CheckResult:
+    regular = counts[(counts["game_type"] == REGULAR_SEASON) & ~counts["status"].isin([NOT_A_PITCH, OTHER_LEAGUE])]
     if regular.empty:
-        return Finding(True, "no regular-season pitches yet")
+        return CheckResult(True, "no regular-season pitches yet")
     by_status = regular.groupby(["status", "value"])["pitches"].sum()
     share = by_status.get((GRADED, ""), 0) / by_status.sum()
     left_out = ", ".join(f"{n:,} {' '.join(why).strip()}" for why, n in by_status.items() if why[0] != GRADED)
-    return Finding(bool(share >= MIN_SHARE_GRADED), f"{share:.2%} graded; left out: {left_out or 'none'}")
+    return CheckResult(bool(share >= MIN_SHARE_GRADED), f"{share:.2%} graded; left out: {left_out or 'none'}")
 
 
-def count_statuses(raw: pd.DataFrame, status: pd.Categorical) -> pd.DataFrame:
-    rows = raw[["season", "game_type"]].assign(status=status, value="")
-    for reason, column in (("unknown type", "pitch_type"), ("unknown description", "description")):
-        if (unknown := status == reason).any():
-            rows.loc[unknown, "value"] = raw.loc[unknown, column].fillna("")
+def count_statuses(pitches: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `pitch_counts`."""
+    rows = pitches[["season", "game_type", "status"]].assign(value="")
+    for reason, column in (("unknown type", "pitch_type"), ("unknown description", "call"), (OTHER_LEAGUE, "park")):
+        if (counted := rows["status"] == reason).any():
+            rows.loc[counted, "value"] = pitches.loc[counted, column].fillna("")
     counts = rows.groupby(list(rows.columns), observed=True).size().reset_index(name="pitches")
     return counts.astype({"status": str})
 

@@ -1,14 +1,15 @@
-"""Box-score lines counted from raw pitches, and the rates that follow from them."""
+"""Box-score lines counted from the pitches, and the rates that follow from them."""
 
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.eligibility import is_regular
-from stockyard_assets.pitches.features import pitching_team
-from stockyard_assets.pitches.innings import Flow, starts_of_runs
-from stockyard_assets.pitches.outcomes import FIELD_OUT, STRIKEOUTS, SWINGING_STRIKE, WALKS, outcomes_of
+from stockyard_assets.baseball.outcomes import FIELD_OUT, SWINGING_STRIKE, WALKS, outcomes_of
+from stockyard_assets.compute.groups import Groups, starts_of_runs
+from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.pitches.holes import HOLE_COLUMNS
+from stockyard_assets.pitches.innings import INNING_OVER, Flow
 
 COUNTED = [
     *("pitches", "batters", "outs", "strikeouts", "walks", "hit_batters", "home_runs"),
@@ -19,46 +20,66 @@ TYPICAL_ERA, MIN_LEAGUE_OUTS = 4.15, 9_000
 # Runs per nine innings for one such event an inning.
 FIP_WEIGHTS = {"home_runs": 13, "walks": 3, "hit_batters": 3, "strikeouts": -2}
 GAME_LINE_COLUMNS = [
-    *("season", "game_pk", "at_bat_number", "game_date", "game_type", "pitcher", "home_team", "away_team"),
-    *("inning", "inning_topbot", "outs_when_up", "on_1b", "on_2b", "on_3b", "bat_score", "fld_score"),
-    *("post_bat_score", "pitch_type", "release_speed", "description", "events", "bb_type"),
+    *HOLE_COLUMNS,
+    *("game_date", "game_type", "pitcher", "team", "park", "pitch_type", "speed_mph", "call", "batted_ball"),
 ]
 
 
-def build_game_lines(raw: pd.DataFrame) -> pd.DataFrame:
-    raw = raw[is_regular(raw)]
-    flow, outcome, events = Flow.of(raw), outcomes_of(raw), raw["events"]
-    strikeout, walk, hit_batter = events.isin(STRIKEOUTS), events.isin(WALKS), events == "hit_by_pitch"
-    new_half = starts_of_runs(flow.half_inning)
-    # Older downloads leave out intentional walks, and so skip a plate appearance.
-    unlisted_walk = ~new_half & (np.diff(raw["at_bat_number"].to_numpy(), prepend=0) == 2)
-    rows = raw[["season", "game_pk", "game_date", "pitcher"]].assign(
-        team=pitching_team(raw),
-        park=raw["home_team"],
-        started=new_half & (raw["inning"] == 1) & (flow.state == 0) & (raw["bat_score"] == 0),
-        leverage=_leverage(raw, flow.state),
+def build_game_lines(pitches: pd.DataFrame) -> pd.DataFrame:
+    """What the stored pitches show. Nothing is counted for a plate appearance that is missing."""
+    if (pitches := regular_season(pitches)).empty:
+        return pd.DataFrame()
+    flow, outcome, event = Flow.of(pitches), outcomes_of(pitches), pitches["event"]
+    strikeout, walk, hit_batter = event == "strikeout", event.isin(WALKS), event == "hit_by_pitch"
+    unlisted_walk = np.roll(flow.holes.unlisted_walk, 1)
+    rows = pitches[["season", "game_pk", "game_date", "pitcher", "team", "park"]].assign(
+        started=_throws_first_pitch(pitches, flow),
+        leverage=_leverage(pitches, flow.state),
         pitches=1,
         batters=(strikeout | walk | hit_batter | (outcome >= FIELD_OUT)).astype(int) + unlisted_walk,
         outs=flow.outs,
         strikeouts=strikeout,
         walks=walk.astype(int) + unlisted_walk,
         hit_batters=hit_batter,
-        home_runs=events == "home_run",
+        home_runs=event == "home_run",
         whiffs=outcome == SWINGING_STRIKE,
-        fly_balls=raw["bb_type"].isin(["fly_ball", "popup"]),
-        infield_flies=raw["bb_type"] == "popup",
+        fly_balls=pitches["batted_ball"].isin(["fly_ball", "popup"]),
+        infield_flies=pitches["batted_ball"] == "popup",
         runs=flow.runs,
-        fastball_mph=raw["release_speed"].where(raw["pitch_type"].isin(["FF", "SI", "FT"])),
+        missing_batters=_missing_batters(pitches, flow),
+        fastball_mph=pitches["speed_mph"].where(pitches["pitch_type"].isin(["FF", "SI"])),
     )
     games = rows.groupby(["game_pk", "pitcher"])
     on_entering = rows.drop_duplicates(["game_pk", "pitcher"]).set_index(["game_pk", "pitcher"])
-    totals = games[COUNTED].sum().assign(fastball_mph=games["fastball_mph"].mean())
+    totals = games[[*COUNTED, "missing_batters"]].sum().assign(fastball_mph=games["fastball_mph"].mean())
     return totals.join(on_entering.drop(columns=totals.columns)).reset_index()
 
 
-def _leverage(raw: pd.DataFrame, state: np.ndarray) -> np.ndarray:
+def _throws_first_pitch(pitches: pd.DataFrame, flow: Flow) -> np.ndarray:
+    """With both teams stored, the first pitcher seen is the starter even if his first batter is missing."""
+    first_inning = starts_of_runs(flow.half_inning) & (pitches["inning"] == 1).to_numpy()
+    both_teams = Groups(pitches["game_pk"]).total(first_inning) == 2
+    return first_inning & (both_teams | ((flow.state == 0) & (pitches["bat_score"] == 0).to_numpy()))
+
+
+def _missing_batters(pitches: pd.DataFrame, flow: Flow) -> np.ndarray:
+    """A hole counts for the pitcher before it, unless he ended the inning, and for one who appears after it."""
+    holes, inning_goes_on = flow.holes, flow.state // 8 + flow.outs < 3
+    leading = holes.before + np.roll(holes.after * ~np.roll(starts_of_runs(pitches["game_pk"].to_numpy()), -1), 1)
+    resumes = starts_of_runs(flow.half_inning, pitches["pitcher"].to_numpy()) & (flow.state > 0)
+    same_inning = flow.next_state != INNING_OVER
+    trailing = (
+        np.where(same_inning, holes.after, holes.after.clip(max=3 - flow.state // 8 - flow.outs)) * inning_goes_on
+    )
+    return trailing + leading.clip(max=flow.state // 8 + np.bitwise_count(flow.state % 8)) * resumes + holes.broken
+
+
+def _leverage(pitches: pd.DataFrame, state: np.ndarray) -> np.ndarray:
     """A smooth stand-in for the leverage index: close and late matters most, and more so with runners on."""
-    lead, innings_left = (raw["fld_score"] - raw["bat_score"]).to_numpy(), (10 - raw["inning"].to_numpy()).clip(1)
+    lead, innings_left = (
+        (pitches["fld_score"] - pitches["bat_score"]).to_numpy(),
+        (10 - pitches["inning"].to_numpy()).clip(1),
+    )
     spread = 1.05 * np.sqrt(innings_left) + 0.45
     runners = np.bitwise_count(state % 8)
     return 3.6 / spread * np.exp(-0.5 * ((lead - 0.7 - 0.3 * runners) / spread) ** 2) * (1 + 0.45 * runners)

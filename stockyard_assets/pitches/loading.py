@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from stockyard_assets.pitches import physics
-from stockyard_assets.sources.savant_rows import NEEDED_TO_STORE, TYPES, merge_pitches, read_savant_rows
-from stockyard_assets.sources.sheets import read_sheet
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.baseball import physics
+from stockyard_assets.compute.memory import release_memory
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.files.sheets import read_sheet
+from stockyard_assets.sources.savant.rows import NEEDED_TO_STORE, TYPES, merge_pitches, read_savant_rows
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.memory import release_memory
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 ROWS_SAMPLED = 2000
 MAX_HEIGHT_ERROR_FT = 1.25

@@ -10,37 +10,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.eligibility import is_regular
-from stockyard_assets.pitches.groups import lookup
-from stockyard_assets.pitches.innings import INNING_OVER, Flow
-from stockyard_assets.pitches.outcomes import (
+from stockyard_assets.baseball.outcomes import (
     BALL,
     CALLED_STRIKE,
     FIELD_OUT,
     FOUL,
-    STRIKEOUTS,
     SWINGING_STRIKE,
     WALKS,
     count_index,
     outcomes_of,
 )
+from stockyard_assets.baseball.vocabulary import IN_PLAY, OUTCOMES
+from stockyard_assets.compute.groups import lookup
+from stockyard_assets.pitches.eligibility import is_regular
+from stockyard_assets.pitches.holes import HOLE_COLUMNS
+from stockyard_assets.pitches.innings import INNING_OVER, Flow
 from stockyard_assets.store.files import read_json
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.vocabulary import IN_PLAY, OUTCOMES
 
 COUNTS = 12
 # A plate appearance ends in one of the five outcomes in play, or one of these, which borrow two spare positions.
 FREE_PASS, STRIKEOUT = BALL, SWINGING_STRIKE
-ENDINGS = dict.fromkeys((*WALKS, "hit_by_pitch"), FREE_PASS) | dict.fromkeys(STRIKEOUTS, STRIKEOUT)
+ENDINGS = dict.fromkeys((*WALKS, "hit_by_pitch"), FREE_PASS) | {"strikeout": STRIKEOUT}
 # A home team that leads stops batting, which cuts later innings short.
 LAST_FULL_INNING = 8
 PRIOR_PLAYS = 3
 EXIT_SPEEDS_MPH, LAUNCH_ANGLES_DEG = np.arange(40, 121, 2), np.arange(-60, 81, 2)
-RUN_VALUE_COLUMNS = [
-    *("game_pk", "at_bat_number", "game_type", "inning", "inning_topbot", "outs_when_up", "balls", "strikes"),
-    *("on_1b", "on_2b", "on_3b", "bat_score", "fld_score", "post_bat_score"),
-    *("description", "events", "launch_speed", "launch_angle"),
-]
+RUN_VALUE_COLUMNS = [*HOLE_COLUMNS, "game_type", "balls", "strikes", "call", "launch_speed", "launch_angle"]
 
 
 @dataclass(frozen=True)
@@ -74,12 +70,12 @@ def load_run_values(store: Store) -> RunValues:
 def fit_run_values(seasons: Iterable[pd.DataFrame]) -> RunValues:
     """Price each ending in each base-out state, then weight the endings by how often each count leads to them.
 
-    That smooths across counts: 288 raw cells would be too thin to keep a ball worse than a strike.
+    That smooths across counts: 288 separate cells would be too thin to keep a ball worse than a strike.
     """
-    rows = pd.concat([_plays(raw[is_regular(raw)]) for raw in seasons], ignore_index=True)
+    rows = pd.concat([_plays(pitches[is_regular(pitches)]) for pitches in seasons], ignore_index=True)
     first = rows[rows["starts_appearance"] & rows["full_inning"]]
     to_come = np.append(_mean_by(first["state"], first["runs_to_come"], INNING_OVER), 0.0)
-    plays = rows[rows["ends_appearance"] & rows["full_inning"] & (rows["ending"] >= 0)]
+    plays = rows[rows["ends_appearance"] & rows["full_inning"] & rows["next_is_known"] & (rows["ending"] >= 0)]
     gain = plays["runs"] + to_come[plays["next_state"]] - to_come[plays["state"]]
     weights = _mean_by(plays["ending"], gain, len(OUTCOMES))
     shape = (INNING_OVER, len(OUTCOMES))
@@ -112,38 +108,37 @@ def next_count(count: np.ndarray, outcome: np.ndarray) -> np.ndarray:
     return np.where(outcome == BALL, np.where(count < 9, count + 3, count), count + (count % 3 < 2))
 
 
-def endings_of(raw: pd.DataFrame, outcome: np.ndarray) -> np.ndarray:
+def endings_of(pitches: pd.DataFrame, outcome: np.ndarray) -> np.ndarray:
     """How each row ended its plate appearance, or -1."""
-    return np.where(outcome >= FIELD_OUT, outcome, lookup(raw["events"], ENDINGS, -1))
+    return np.where(outcome >= FIELD_OUT, outcome, lookup(pitches["event"], ENDINGS, -1))
 
 
-def contact_cells(raw: pd.DataFrame) -> np.ndarray:
+def contact_cells(pitches: pd.DataFrame) -> np.ndarray:
     """Position in the flattened contact grid, or -1 where the ball was not tracked."""
     speed, angle = (
-        np.rint((raw[name].to_numpy(float) - grid[0]) / (grid[1] - grid[0])).clip(0, len(grid) - 1)
+        np.rint((pitches[name].to_numpy(float) - grid[0]) / (grid[1] - grid[0])).clip(0, len(grid) - 1)
         for name, grid in (("launch_speed", EXIT_SPEEDS_MPH), ("launch_angle", LAUNCH_ANGLES_DEG))
     )
     return np.nan_to_num(speed * len(LAUNCH_ANGLES_DEG) + angle, nan=-1).astype(int)
 
 
-def _plays(raw: pd.DataFrame) -> pd.DataFrame:
-    flow, outcome = Flow.of(raw), outcomes_of(raw)
-    scored = np.cumsum(flow.runs)
-    by_end_of_half = scored[flow.next_state == INNING_OVER][flow.half_inning]
+def _plays(pitches: pd.DataFrame) -> pd.DataFrame:
+    flow, outcome = Flow.of(pitches), outcomes_of(pitches)
     plays = pd.DataFrame(
         {
             "state": flow.state,
             "next_state": flow.next_state,
-            "count": count_index(raw),
+            "count": count_index(pitches),
             "outcome": outcome,
-            "ending": endings_of(raw, outcome)[flow.ends_appearance][flow.appearance],
+            "ending": endings_of(pitches, outcome)[flow.ends_appearance][flow.appearance],
             "runs": flow.runs,
-            "runs_to_come": by_end_of_half - scored + flow.runs,
+            "runs_to_come": flow.runs_to_come,
             "starts_appearance": np.roll(flow.ends_appearance, 1),
             "ends_appearance": flow.ends_appearance,
-            "full_inning": (raw["inning"].to_numpy() <= LAST_FULL_INNING) & flow.next_is_known,
-            "hit_batter": (raw["description"] == "hit_by_pitch").to_numpy(),
-            "contact_cell": contact_cells(raw),
+            "full_inning": pitches["inning"].to_numpy() <= LAST_FULL_INNING,
+            "next_is_known": flow.next_is_known,
+            "hit_batter": (pitches["call"] == "hit_by_pitch").to_numpy(),
+            "contact_cell": contact_cells(pitches),
         }
     )
     # Twenty seasons of them are held at once.

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from stockyard_assets.sources.names import folded
-from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.vocabulary import PITCH_TYPES
+from stockyard_assets.baseball.names import folded
+from stockyard_assets.baseball.vocabulary import PITCH_TYPES
+from stockyard_assets.errors import StockyardError
 
 CANDIDATES_LISTED = 8
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
+from stockyard_assets.check_result import CheckResult
 from stockyard_assets.projection.war_model import COVERAGE
-from stockyard_assets.store.findings import Finding
 
 BAND = 0.99
 AGE_BANDS = {"25 or under": 25, "26 to 31": 31, "32 or over": 99}
@@ -35,12 +35,14 @@ def coverage_by_group(projections: pd.DataFrame) -> pd.DataFrame:
     return groups.rename_axis("group").reset_index()
 
 
-def check_coverage(groups: pd.DataFrame) -> Finding:
+def check_coverage(groups: pd.DataFrame) -> CheckResult:
     if groups.empty:
-        return Finding(True, "no projected season has been played yet")
+        return CheckResult(True, "no projected season has been played yet")
     described = [
         f"{row['group']}: {row['coverage']:.1%} of {row['n']:,} covered (floor {row['floor']:.1%})"
         for row in groups.to_dict("records")
     ]
     short = [text for text, low in zip(described, groups["coverage"] < groups["floor"], strict=True) if low]
-    return Finding.of(short, described[0] if len(groups) == 1 else f"all {len(groups)} groups are within their bands")
+    return CheckResult.of(
+        short, described[0] if len(groups) == 1 else f"all {len(groups)} groups are within their bands"
+    )

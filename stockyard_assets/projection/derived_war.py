@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.compute.groups import mean_over_pitches
 from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS, fip, fip_runs, per_inning_on_scale
-from stockyard_assets.pitches.groups import mean_over_pitches
 
 # Pitchers share 430 wins over a season of 2,430 games.
 WAR_A_GAME = 430 / 2430

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from stockyard_assets.pitches.coverage import SHORT_SEASON, SHORT_SEASON_SHARE
+from stockyard_assets.baseball.calendar import SHORT_SEASON, SHORT_SEASON_SHARE
 from stockyard_assets.store.tables.projections import HISTORY, LAST_SEASON_ONLY, PITCHER_SEASONS, YEARS_OF_HISTORY
 
 WORKLOAD = ["war", "innings", "games", "starts"]

@@ -2,15 +2,15 @@
 
 import pandas as pd
 
+from stockyard_assets.baseball.calendar import is_over, today
+from stockyard_assets.baseball.vocabulary import ONLY_REGULAR, PITCH_TYPES
 from stockyard_assets.pitches.coverage import season_coverage
 from stockyard_assets.projection.derived_war import derive_lines, late_season_trends
 from stockyard_assets.sources.fangraphs import entropy_bits
-from stockyard_assets.sources.stats_api import season_age
-from stockyard_assets.store.clock import is_over, today
+from stockyard_assets.sources.stats_api.client import season_age
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_LINES, PLAYERS, REPORTED_LINES
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
-from stockyard_assets.store.vocabulary import ONLY_REGULAR, PITCH_TYPES
+from stockyard_assets.store.tables.pitches import PITCHES
 
 # An export with no minimum has cameos, and plenty of pitchers who never started.
 CAMEO_INNINGS, MIN_SHARE_OF_RELIEVERS = 5, 0.25
@@ -41,6 +41,6 @@ def season_lines(store: Store, season: int) -> pd.DataFrame:
 
 
 def _mix_entropy(store: Store, season: int) -> pd.Series:
-    pitches = store.read(RAW_PITCHES, season, ["pitcher", "pitch_type"], ONLY_REGULAR)
+    pitches = store.read(PITCHES, season, ["pitcher", "pitch_type"], ONLY_REGULAR)
     counts = pitches[pitches["pitch_type"].isin(PITCH_TYPES)].value_counts().unstack()
     return entropy_bits(counts.div(counts.sum(axis=1), axis=0))

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import GRADES, ONLY_REGULAR
+from stockyard_assets.compute.groups import mean_over_pitches
 from stockyard_assets.grades.rollups import MODERATE_PITCHES
-from stockyard_assets.pitches.groups import mean_over_pitches
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS
 from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS
-from stockyard_assets.store.vocabulary import GRADES, ONLY_REGULAR
 
 SHAPE = ["speed_mph", "ride_in", "run_in", "spin_rpm"]
 MIN_PEERS = 10

@@ -5,11 +5,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from stockyard_assets.baseball.vocabulary import GRADE_LABELS
 from stockyard_assets.evaluation.noise import SAMPLE_SIZES, STABLE_AT
 from stockyard_assets.grades.surface import REACH
 from stockyard_assets.reports.style import INK, MUTED, SERIES, image_bytes, styled
 from stockyard_assets.reports.wording import marked
-from stockyard_assets.store.vocabulary import GRADE_LABELS
 
 SURFACE_RUNS_PER_100 = 7
 

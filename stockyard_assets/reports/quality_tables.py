@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from stockyard_assets.evaluation.verdicts import METRIC_LABELS
-from stockyard_assets.store.vocabulary import GRADE_LABELS
+from stockyard_assets.baseball.vocabulary import GRADE_LABELS
+from stockyard_assets.registry.verdicts import METRIC_LABELS
 
 HEADLINES = METRIC_LABELS | {
     "r_next_season": "r with next season",

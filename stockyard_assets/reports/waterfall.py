@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from stockyard_assets.store.vocabulary import PITCH_TYPES
+from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 
 Row = Mapping[str, Any]
 BARS_SHOWN = 9

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 
-from stockyard_assets.daily.whatif import PLANE_INCHES, StuffGrader, movement_plane
+from stockyard_assets.advice.whatif import PLANE_INCHES, StuffGrader, movement_plane
+from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 from stockyard_assets.reports.style import INK, MUTED, RULE, styled
-from stockyard_assets.store.vocabulary import PITCH_TYPES
 
 Point = tuple[float, float]
 """Inches of run and of ride."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from stockyard_assets.store.vocabulary import GRADE_LABELS
+from stockyard_assets.baseball.vocabulary import GRADE_LABELS
 
 HEADINGS = {
     **{f"{grade}_plus": label for grade, label in GRADE_LABELS.items()},

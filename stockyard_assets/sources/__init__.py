@@ -1,1 +1,1 @@
-"""Readers and clients for Baseball Savant, FanGraphs exports and the MLB Stats API."""
+"""One adapter for each source, and the one reader that hands each sheet to its adapter."""

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.files.cells import typed
+from stockyard_assets.sources.files.sheets import read_sheet
 from stockyard_assets.sources.local_files import SourceFile
-from stockyard_assets.sources.parsing import typed
-from stockyard_assets.sources.sheets import read_sheet
-from stockyard_assets.store.errors import StockyardError
 from stockyard_assets.store.schema import FLOAT, INT, TEXT
 from stockyard_assets.store.tables.lines import REPORTED_LINES
 
@@ -51,6 +51,7 @@ def read_export(sheet: pa.Table, file_name: str) -> pd.DataFrame:
         fastball_mph=rows[SPEEDS].bfill(axis=1).iloc[:, 0],
         mix_entropy=entropy_bits(mix),
         source="fangraphs",
+        fangraphs_id=rows["playerid"],
     )
     return rows[[*REPORTED_LINES.names, "playerid"]]
 

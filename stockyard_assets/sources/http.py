@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import httpx
 import stamina
 
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 
 Parsed = TypeVar("Parsed")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from stockyard_assets.store.clock import FIRST_SEASON, today
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.baseball.calendar import FIRST_SEASON, today
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import read_json, write_json
 from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
@@ -63,8 +63,8 @@ def _expand(paths: Iterable[Path]) -> list[Path]:
 
 def _survey(path: Path) -> SourceFile:
     from stockyard_assets.sources.fangraphs import season_in_name
-    from stockyard_assets.sources.parsing import typed
-    from stockyard_assets.sources.sheets import read_sheet
+    from stockyard_assets.sources.files.cells import typed
+    from stockyard_assets.sources.files.sheets import read_sheet
 
     sheet = read_sheet(path, (*PITCH_MARKS, *LINE_MARKS))
     headers = set(sheet.column_names)

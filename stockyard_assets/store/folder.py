@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from stockyard_assets.store.errors import StockyardError
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import read_json, swapped_in, write_json
 from stockyard_assets.store.schema import FLOAT32, Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHAMPION_KEY = b"stockyard.champion"
 ANY_SEASON = "[0-9]" * 4
 
@@ -29,7 +29,7 @@ class Store:
     def __post_init__(self) -> None:
         if self.root.is_file():
             raise StockyardError(f"{self.root} is a file. --data-dir must name a folder.")
-        if self.marker.exists() and (found := read_json(self.marker)["format_version"]) > FORMAT_VERSION:
+        if (found := self.format_version) > FORMAT_VERSION:
             raise StockyardError(
                 f"{self.root} has format version {found}, and this Stockyard reads up to {FORMAT_VERSION}. "
                 "Upgrade Stockyard to open it."
@@ -48,6 +48,10 @@ class Store:
     @property
     def marker(self) -> Path:
         return self.root / "stockyard.json"
+
+    @property
+    def format_version(self) -> int:
+        return read_json(self.marker)["format_version"] if self.marker.exists() else FORMAT_VERSION
 
     @property
     def lock_file(self) -> Path:

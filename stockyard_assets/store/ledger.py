@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from stockyard_assets.check_result import CheckResult
 from stockyard_assets.store.files import read_json, write_json
-from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import ANY_SEASON, Store
 
@@ -15,7 +15,7 @@ class Entry:
     fingerprint: str | None = None
     outputs: dict[str, str | None] = field(default_factory=dict)
     """The signature of each file written, by its path within the folder."""
-    findings: dict[str, Finding] = field(default_factory=dict)
+    check_results: dict[str, CheckResult] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
 
     def outputs_now(self, store: Store) -> dict[str, str | None]:
@@ -48,4 +48,6 @@ def _load(path: Path) -> Entry:
     if not path.exists():
         return Entry()
     saved = read_json(path)
-    return Entry(**saved | {"findings": {name: Finding(**found) for name, found in saved["findings"].items()}})
+    return Entry(
+        **saved | {"check_results": {name: CheckResult(**found) for name, found in saved["check_results"].items()}}
+    )

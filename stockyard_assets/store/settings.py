@@ -6,6 +6,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.store.files import read_json, write_json
 from stockyard_assets.store.folder import Store
 
@@ -17,6 +18,8 @@ class Settings:
     train_seasons: list[int] = field(default_factory=list)
     """With none, the complete seasons."""
     points_per_sd: float = 10.0
+    league: str = MLB
+    """Games of any other league are counted and left out."""
 
     @classmethod
     def load(cls, store: Store) -> Settings:
@@ -33,11 +36,3 @@ class Settings:
 
 def default_data_dir() -> Path:
     return Path(os.environ.get("STOCKYARD_DATA_DIR") or "data")
-
-
-def savant_url() -> str:
-    return os.environ.get("STOCKYARD_SAVANT_URL", "https://baseballsavant.mlb.com")
-
-
-def stats_api_url() -> str:
-    return os.environ.get("STOCKYARD_STATS_API_URL", "https://statsapi.mlb.com/api/v1")

@@ -12,9 +12,9 @@ from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES
 from stockyard_assets.store.tables.projections import FORECASTS
 
 PARKS_AGREE = Check("park_drift", "No park's tracking has lately strayed from the others.", blocking=False)
@@ -39,7 +39,9 @@ def outings(season: int, store: Store) -> Built:
 
     rows = build_outings(store, season)
     now, before = (store.read(PITCH_FEATURES, year, LEAGUE_COLUMNS) for year in (season, season - 1))
-    return Built({OUTINGS: rows}, findings={PARKS_AGREE: check_parks(rows), LEAGUE_STEADY: check_league(now, before)})
+    return Built(
+        {OUTINGS: rows}, check_results={PARKS_AGREE: check_parks(rows), LEAGUE_STEADY: check_league(now, before)}
+    )
 
 
 @season_asset(MOVERS, group_name="daily", deps=[outings, pitchers], needs=OUTINGS, other_inputs=earlier_outings)
@@ -54,7 +56,7 @@ def movers(season: int, store: Store) -> Any:
     STUFF_SENSITIVITY, group_name="daily", deps=[pitch_features, pitch_grades, pitcher_grades], needs=PITCHER_GRADES
 )
 def stuff_sensitivity(season: int, store: Store) -> Any:
-    from stockyard_assets.daily.whatif import StuffGrader, sensitivities
+    from stockyard_assets.advice.whatif import StuffGrader, sensitivities
 
     return sensitivities(StuffGrader(store, champion_or_shipped(store), season))
 

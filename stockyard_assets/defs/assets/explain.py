@@ -33,7 +33,7 @@ def surrogates(store: Store) -> Built:
         fit_surrogates(store, bundle)
     fidelity = read_json(bundle.fidelity_file)
     return Built(
-        findings={FAITHFUL: check_fidelity(fidelity)},
+        check_results={FAITHFUL: check_fidelity(fidelity)},
         notes={"fidelity": [row for row in fidelity if row["target"] == "plus"]},
         depends_on=[bundle.fidelity_file],
     )
@@ -68,14 +68,14 @@ def shap_units(season: int, store: Store) -> Built:
 
     bundle = champion_or_shipped(store)
     units = explain_season(bundle, stored_season(store, bundle, season))
-    findings = {
+    check_results = {
         PARTS_ADD_UP: checks.check_parts_add_up(units),
         STUFF_ADDS_UP: checks.check_outcomes_add_up(units, "stuff"),
         LOCATION_ADDS_UP: checks.check_outcomes_add_up(units, "location"),
         MATCHES_GRADES: checks.check_matches_grades(units, store.read(PITCH_TYPE_GRADES, season)),
         SMALL_RESIDUALS: checks.check_residuals(units, Settings.load(store).points_per_sd),
     }
-    return Built(units, findings=findings)
+    return Built(units, check_results=check_results)
 
 
 @spanning_asset(group_name="explain", deps=[surrogates, shap_units, pitcher_grades])

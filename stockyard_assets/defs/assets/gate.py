@@ -2,16 +2,16 @@
 
 import time
 
+from stockyard_assets.check_result import CheckResult
 from stockyard_assets.defs.assets.pitches import game_lines
 from stockyard_assets.defs.assets.training import planned, run_value_targets, sub_models, training_plan
 from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import spanning_asset
 from stockyard_assets.defs.notes import link, plot
-from stockyard_assets.evaluation.verdicts import read_verdicts
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.models.bundle import CARD, champion_or_shipped, ensure_champion
 from stockyard_assets.models.plan import Intent
-from stockyard_assets.store.errors import StockyardError
-from stockyard_assets.store.findings import Finding
+from stockyard_assets.registry.verdicts import read_verdicts
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.evaluation import DEPTH_STUDY
 
@@ -34,14 +34,14 @@ def evaluation(store: Store) -> Built:
 @spanning_asset(group_name="gate", deps=[evaluation], other_inputs=lambda _: time.time_ns(), checks=[GATE])
 def promotion(store: Store) -> Built:
     """The gate's verdict. A candidate that passes becomes the champion; one that fails changes nothing."""
-    intent, finding = Intent.load(store), Finding(True, "No candidate in this run.")
+    intent, result = Intent.load(store), CheckResult(True, "No candidate in this run.")
     if intent.trains:
-        from stockyard_assets.evaluation.promotion import try_promotion
+        from stockyard_assets.registry.promotion import try_promotion
 
         verdict = try_promotion(store, intent.plan)
-        finding = Finding(verdict.passed, verdict.headline(), verdict.rows())
+        result = CheckResult(verdict.passed, verdict.headline(), verdict.rows())
     history = [{"decided": v.decided, "verdict": v.headline()} for v in reversed(read_verdicts(store))]
-    return Built(findings={GATE: finding}, notes={"this run": finding.detail, "verdicts": history[:10]})
+    return Built(check_results={GATE: result}, notes={"this run": result.detail, "verdicts": history[:10]})
 
 
 @spanning_asset(group_name="gate", deps=[promotion], other_inputs=lambda store: store.champion_history())

@@ -14,9 +14,9 @@ from stockyard_assets.store.schema import Table
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables import grades as tables
 from stockyard_assets.store.tables.evaluation import SCORED_UNITS, SEASON_ACCURACY
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCH_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.lines import PITCHERS
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES
 
 SUMS_TO_ONE = Check("probabilities_sum_to_1", "Each model's nine probabilities sum to 1 for every pitch.")
 CALIBRATED = Check("calibrated", "Pitching's probabilities match the observed rates.")
@@ -79,7 +79,7 @@ def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> dg.AssetsD
         outings, constants, names = (store.read(t, season) for t in (OUTING_RUN_VALUES, PLUS_SCALE_CONSTANTS, PITCHERS))
         in_sample = season in champion_or_shipped(store).seasons
         built = {table: grade_table(table, outings, constants, names, in_sample) for table in outputs}
-        return Built(built, findings={check: check_league_mean(built[outputs[0]], constants) for check in checks})
+        return Built(built, check_results={check: check_league_mean(built[outputs[0]], constants) for check in checks})
 
     roll_up.__name__ = outputs[0].name
     deps = [pitch_grades, plus_scale_constants, pitchers]

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from stockyard_assets.baseball.calendar import is_over, today
 from stockyard_assets.defs.assets.grades import pitcher_grades
-from stockyard_assets.defs.assets.pitches import game_lines, pitchers
+from stockyard_assets.defs.assets.pitches import game_lines, pitchers, pitches
 from stockyard_assets.defs.assets.sources import reported_lines
 from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset, spanning_asset
 from stockyard_assets.defs.notes import link, plot
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.store.clock import is_over, today
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHING_LINES, REPORTED_LINES
@@ -28,7 +28,7 @@ GROUPS_COVER = Check("subgroup_coverage", "The same by role, age and third of pr
 @season_asset(
     PITCHING_LINES,
     group_name="projection",
-    deps=[reported_lines, game_lines, pitchers],
+    deps=[reported_lines, pitches, game_lines, pitchers],
     other_inputs=lambda _, season: is_over(season, today()),
 )
 def pitching_lines(season: int, store: Store) -> Any:
@@ -64,9 +64,11 @@ def war_projections(store: Store) -> Built:
 
     projections = store.read(WAR_MODEL)
     groups = coverage_by_group(projections)
-    findings = {COVERS: check_coverage(groups[:1]), GROUPS_COVER: check_coverage(groups[1:])}
+    check_results = {COVERS: check_coverage(groups[:1]), GROUPS_COVER: check_coverage(groups[1:])}
     return Built(
-        {WAR_PROJECTIONS: projections}, findings=findings, notes={"backtest": groups.round(3).to_dict("records")}
+        {WAR_PROJECTIONS: projections},
+        check_results=check_results,
+        notes={"backtest": groups.round(3).to_dict("records")},
     )
 
 

@@ -3,16 +3,16 @@
 import time
 from typing import Any
 
+from stockyard_assets.baseball.calendar import is_closed, today
+from stockyard_assets.check_result import CheckResult
 from stockyard_assets.defs.building import READABLE, Built, Check, log
 from stockyard_assets.defs.declaring import season_asset
 from stockyard_assets.sources.local_files import LINES, PITCHES, source_files
-from stockyard_assets.store.clock import is_closed, today
-from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
-from stockyard_assets.store.tables.pitches import RAW_PITCHES
+from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 STATS_API_ANSWERED = Check("stats_api_answered", "The Stats API answered; else what is stored stands.", blocking=False)
 EVERY_GAME = Check("every_game", "Every finished game on the schedule is stored whole.", blocking=False)
@@ -41,10 +41,10 @@ def source_state(store: Store, season: int, holding: str | None = None) -> Any:
 def schedule(season: int, store: Store) -> Built | None:
     if not downloads(store):
         return None
-    from stockyard_assets.sources.stats_refresh import refresh_schedule
+    from stockyard_assets.sources.stats_api.refresh import refresh_schedule
 
-    tables, finding = refresh_schedule(store, season)
-    return Built(tables, findings={STATS_API_ANSWERED: finding})
+    tables, result = refresh_schedule(store, season)
+    return Built(tables, check_results={STATS_API_ANSWERED: result})
 
 
 @season_asset(
@@ -61,14 +61,17 @@ def raw_pitches(season: int, store: Store) -> Built | None:
 
 
 def _from_savant(season: int, store: Store) -> Built:
-    from stockyard_assets.sources.download import SeasonDownload
-    from stockyard_assets.sources.freshness import check_freshness
+    from stockyard_assets.sources.savant.download import SeasonDownload
+    from stockyard_assets.sources.savant.freshness import check_freshness
 
-    is_stale = not all(finding.passed for finding in read_entry(store, SCHEDULE.name, season).findings.values())
+    is_stale = not all(result.passed for result in read_entry(store, SCHEDULE.name, season).check_results.values())
     download = SeasonDownload(store, season, today(), log.info, schedule_is_stale=is_stale)
     pitches = download.update()
-    findings = {EVERY_GAME: download.finding(pitches), FRESH: check_freshness(pitches, download.schedule, today())}
-    return Built({RAW_PITCHES: pitches}, findings=findings, on_saved=download.finish)
+    check_results = {
+        EVERY_GAME: download.check_every_game(pitches),
+        FRESH: check_freshness(pitches, download.schedule, today()),
+    }
+    return Built({RAW_PITCHES: pitches}, check_results=check_results, on_saved=download.finish)
 
 
 def _from_files(season: int, store: Store) -> Built | None:
@@ -79,7 +82,7 @@ def _from_files(season: int, store: Store) -> Built | None:
     pitches = load_season(store, [file.location for file in files], season)
     return Built(
         {RAW_PITCHES: pitches},
-        findings={EVERY_GAME: Finding(True, "loaded from files, with no schedule to compare")},
+        check_results={EVERY_GAME: CheckResult(True, "loaded from files, with no schedule to compare")},
         notes={"files": len(files), "through": str(pitches["game_date"].max().date())},
     )
 
@@ -94,10 +97,10 @@ def _from_files(season: int, store: Store) -> Built | None:
 )
 def reported_lines(season: int, store: Store) -> Built | None:
     if downloads(store):
-        from stockyard_assets.sources.stats_refresh import refresh_lines
+        from stockyard_assets.sources.stats_api.refresh import refresh_lines
 
-        tables, finding = refresh_lines(store, season)
-        return Built(tables, findings={STATS_API_ANSWERED: finding})
+        tables, result = refresh_lines(store, season)
+        return Built(tables, check_results={STATS_API_ANSWERED: result})
     if not source_files(store, LINES, season):
         return None
     from stockyard_assets.sources.fangraphs import load_lines

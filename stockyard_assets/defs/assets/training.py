@@ -4,22 +4,22 @@ from typing import Any
 
 import dagster as dg
 
-from stockyard_assets.defs.assets.pitches import pitch_features
-from stockyard_assets.defs.assets.sources import raw_pitches
+from stockyard_assets.baseball.calendar import is_over, today
+from stockyard_assets.baseball.vocabulary import OUTCOMES
+from stockyard_assets.check_result import CheckResult
+from stockyard_assets.defs.assets.pitches import pitch_features, pitches
 from stockyard_assets.defs.building import Built, Check
 from stockyard_assets.defs.declaring import season_asset, spanning_asset
-from stockyard_assets.evaluation.verdicts import verdict_files
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.models.plan import LOCATION_PARTS, PITCHING, STUFF, Intent, Part
 from stockyard_assets.models.recipe import Recipe
-from stockyard_assets.store.clock import is_over, today
+from stockyard_assets.registry.verdicts import verdict_files
 from stockyard_assets.store.files import json_bytes
-from stockyard_assets.store.findings import Finding
 from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES, RAW_PITCHES, RUN_VALUE_TARGETS
-from stockyard_assets.store.vocabulary import OUTCOMES
+from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
+from stockyard_assets.store.tables.pitches import PITCHES
 
 RANKS_PITCHERS = Check(
     "ranks_pitchers", "On held-out pitchers it has not collapsed below a plain grid.", blocking=False
@@ -54,7 +54,7 @@ def training_state(store: Store) -> Any:
 )
 def training_plan(store: Store, retrain: bool, hold: bool, recipe: str | None = None) -> Built:
     """Whether this run trains, and on what. It does when asked, with no champion, or when the seasons change."""
-    from stockyard_assets.evaluation.planning import decide
+    from stockyard_assets.registry.planning import decide
 
     intent = decide(store, None if recipe is None else Recipe.from_toml(recipe), retrain, hold)
     return Built(
@@ -67,14 +67,14 @@ def training_plan(store: Store, retrain: bool, hold: bool, recipe: str | None = 
     )
 
 
-@spanning_asset(group_name="training", deps=[training_plan, raw_pitches], watches=[], other_inputs=planned)
+@spanning_asset(group_name="training", deps=[training_plan, pitches], watches=[], other_inputs=planned)
 def run_values(store: Store) -> Built:
     """Run expectancy, each outcome's price by count and count-neutral, and what contact usually yields."""
     from stockyard_assets.pitches.run_values import RUN_VALUE_COLUMNS, fit_run_values
 
     intent = Intent.load(store)
     if intent.trains:
-        values = fit_run_values(store.read(RAW_PITCHES, season, RUN_VALUE_COLUMNS) for season in intent.plan.seasons)
+        values = fit_run_values(store.read(PITCHES, season, RUN_VALUE_COLUMNS) for season in intent.plan.seasons)
     else:
         values = champion_or_shipped(store).run_values
     counts = [f"{balls}-{strikes}" for balls in range(4) for strikes in range(3)]
@@ -90,16 +90,16 @@ def run_values(store: Store) -> Built:
 @season_asset(
     RUN_VALUE_TARGETS,
     group_name="training",
-    deps=[raw_pitches, pitch_features, run_values],
+    deps=[pitches, pitch_features, run_values],
     needs=PITCH_FEATURES,
     other_inputs=lambda store, _: signature(store.run_values_file),
 )
 def run_value_targets(season: int, store: Store) -> Any:
     from stockyard_assets.pitches.run_values import load_run_values
-    from stockyard_assets.pitches.targets import build_targets
+    from stockyard_assets.pitches.targets import TARGET_SOURCE_COLUMNS, build_targets
 
     values = load_run_values(store) if store.run_values_file.exists() else champion_or_shipped(store).run_values
-    return build_targets(store.read(RAW_PITCHES, season), values)
+    return build_targets(store.read(PITCHES, season, TARGET_SOURCE_COLUMNS), values)
 
 
 def sub_model_asset(part: Part, *starts_from: dg.AssetsDefinition) -> dg.AssetsDefinition:
@@ -118,8 +118,10 @@ def sub_model_asset(part: Part, *starts_from: dg.AssetsDefinition) -> dg.AssetsD
             judged = champion_or_shipped(store).card["sub_models"].get(part.name)
         if not judged:
             return Built(notes=notes, depends_on=saved)
-        finding = Finding(not judged["collapsed"], judged["detail"])
-        return Built(findings={RANKS_PITCHERS: finding}, notes=notes | {"held out": judged["detail"]}, depends_on=saved)
+        result = CheckResult(not judged["collapsed"], judged["detail"])
+        return Built(
+            check_results={RANKS_PITCHERS: result}, notes=notes | {"held out": judged["detail"]}, depends_on=saved
+        )
 
     sub_model.__name__ = part.name
     sub_model.__doc__ = f"The {part.model} sub-model, fitted on each held-out split and on all training seasons."

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.baseball.vocabulary import PITCH_GROUPS, PITCH_TYPES, SPRING
 from stockyard_assets.daily.movers import FALSE_ALARM_RATE
 from stockyard_assets.daily.start import against_normal
 from stockyard_assets.explain.labels import describe_groups
@@ -18,11 +19,10 @@ from stockyard_assets.reports.waterfall import Subject, feature_bars, fold
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_SPLIT_GRADES, PLUS_NAMES
-from stockyard_assets.store.tables.pitches import PITCH_FEATURES
 from stockyard_assets.store.tables.projections import FORECASTS, WAR_PROJECTIONS
 from stockyard_assets.store.tables.shap import PITCHER_ERA, UNIT_FEATURES, UNITS
-from stockyard_assets.store.vocabulary import PITCH_GROUPS, PITCH_TYPES, SPRING
 
 POINTS_A_PITCH_TYPE = 50
 SURFACE_CELLS = 24

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from stockyard_assets.evaluation.verdicts import read_verdicts
 from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.registry.verdicts import read_verdicts
 from stockyard_assets.reports.quality_tables import headline_rows, rows_by_slice
 from stockyard_assets.reports.site.index import TEMPLATES
 from stockyard_assets.reports.wording import provenance

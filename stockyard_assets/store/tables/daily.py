@@ -1,8 +1,7 @@
 """Outings, and what changed in them."""
 
 from stockyard_assets.store.schema import BOOL, FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.grades import PITCHES
-from stockyard_assets.store.tables.pitches import (
+from stockyard_assets.store.tables.columns import (
     GAME,
     GAME_DATE,
     GAME_TYPE,
@@ -13,6 +12,7 @@ from stockyard_assets.store.tables.pitches import (
     SEASON,
     TEAM,
 )
+from stockyard_assets.store.tables.grades import PITCH_COUNT
 
 SHAPE_MEANS = ["speed_mph", "ride_in", "run_in", "spin_rpm", "extension_ft", "release_height_ft", "arm_angle_deg"]
 GRADE_MEANS, RESULT_MEANS = ["stuff_rv", "command_rv", "pitching_rv"], ["rv", "xrv"]
@@ -32,7 +32,7 @@ OUTINGS = Table(
         TEAM,
         PARK,
         Column("primary_fastball", BOOL, "Whether this is his primary fastball's type"),
-        PITCHES,
+        PITCH_COUNT,
         Column("stuff_plus", FLOAT, "On the season's pitch-type scale"),
         *(Column(name, FLOAT, "Mean over the pitches") for name in MEANS),
     ),

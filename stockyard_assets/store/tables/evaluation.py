@@ -1,8 +1,8 @@
 """Out-of-sample measurements of the champion."""
 
 from stockyard_assets.store.schema import FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.grades import PITCHES, RUN_VALUE_NAMES
-from stockyard_assets.store.tables.pitches import PITCH_TYPE, PITCHER, SEASON
+from stockyard_assets.store.tables.columns import PITCH_TYPE, PITCHER, SEASON
+from stockyard_assets.store.tables.grades import PITCH_COUNT, RUN_VALUE_NAMES
 
 LOSS_NAMES = ["command_loss", "stuff_loss", "pitching_loss", "count_only_loss"]
 
@@ -14,7 +14,7 @@ SCORED_UNITS = Table(
         SEASON,
         PITCHER,
         PITCH_TYPE,
-        PITCHES,
+        PITCH_COUNT,
         *(Column(name, FLOAT, "Mean expected run value") for name in RUN_VALUE_NAMES),
         Column("rv", FLOAT, "Mean actual run value"),
         *(Column(name, FLOAT, "Mean nine-outcome log loss") for name in LOSS_NAMES),

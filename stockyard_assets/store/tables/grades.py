@@ -1,20 +1,19 @@
 """Grades, from one pitch up to a season."""
 
+from stockyard_assets.baseball.vocabulary import GRADES, OUTCOMES
 from stockyard_assets.store.schema import BOOL, DATE, FLOAT, FLOAT32, INT, TEXT, Column, Table
-from stockyard_assets.store.tables.pitches import (
+from stockyard_assets.store.tables.columns import (
     GAME,
     GAME_DATE,
     GAME_TYPE,
     NAME,
-    PITCH_IDENTITY,
-    PITCH_KEY,
     PITCH_TYPE,
     PITCHER,
     SEASON,
     STAND,
     TEAM,
 )
-from stockyard_assets.store.vocabulary import GRADES, OUTCOMES
+from stockyard_assets.store.tables.features import PITCH_IDENTITY
 
 PROBABILITY_SETS = {
     "stuff": "Stuff's probability, averaged over the league's counts",
@@ -24,7 +23,7 @@ PROBABILITY_SETS = {
 }
 RUN_VALUE_NAMES = [f"{grade}_rv" for grade in GRADES]
 PLUS_NAMES = [f"{grade}_plus" for grade in GRADES]
-PITCHES = Column("pitches", INT, "Graded pitches")
+PITCH_COUNT = Column("pitches", INT, "Graded pitches")
 RUN_VALUES = tuple(
     Column(name, FLOAT, "Expected run value a pitch; negative is good for the pitcher", (-0.5, 0.5))
     for name in RUN_VALUE_NAMES
@@ -37,8 +36,8 @@ def probability_columns(model: str) -> list[str]:
 
 PITCH_GRADES = Table(
     "pitch_grades",
-    "One row a graded pitch, in the order of `pitch_features`: expected run values and probabilities.",
-    PITCH_KEY,
+    "One row a graded pitch: expected run values and probabilities.",
+    ("pitch_id",),
     (
         *PITCH_IDENTITY,
         *RUN_VALUES,
@@ -52,7 +51,7 @@ OUTING_RUN_VALUES = Table(
     "outing_run_values",
     "One row a game, pitcher, pitch type and batter side. Every coarser grade is a weighted mean of these.",
     OUTING_KEY,
-    (SEASON, GAME, GAME_DATE, GAME_TYPE, PITCHER, TEAM, PITCH_TYPE, STAND, PITCHES, *RUN_VALUES),
+    (SEASON, GAME, GAME_DATE, GAME_TYPE, PITCHER, TEAM, PITCH_TYPE, STAND, PITCH_COUNT, *RUN_VALUES),
     from_champion=True,
 )
 
@@ -86,7 +85,7 @@ def _grades(name: str, grain: str, *by: Column, shown: tuple[Column, ...] = ()) 
             NAME,
             *by,
             *shown,
-            PITCHES,
+            PITCH_COUNT,
             *(Column(plus, FLOAT, "100 is the league; higher is better") for plus in PLUS_NAMES),
             Column("trust", TEXT, "`high`, `moderate`, `low` or `insufficient`, by sample size"),
             Column("in_sample", BOOL, "Whether the champion trained on this season"),

@@ -1,16 +1,16 @@
 """Season lines, and what the Stats API says of games and players."""
 
 from stockyard_assets.store.schema import BOOL, DATE, FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.pitches import GAME, GAME_DATE, GAME_TYPE, NAME, PARK, PITCHER, SEASON, TEAM
+from stockyard_assets.store.tables.columns import GAME, GAME_DATE, GAME_TYPE, NAME, PARK, PITCHER, SEASON, TEAM
 
 LINE_COLUMNS = (
     SEASON,
-    PITCHER,
+    Column("pitcher", INT, "MLB's player id, or a negative stand-in where no source gives it"),
     NAME,
     optional("age", FLOAT, "On 30 June", (15, 60)),
     Column("games", FLOAT, "Appearances", (0, 110)),
     Column("starts", FLOAT, "Games started", (0, 45)),
-    Column("innings", FLOAT, "True innings: 77⅓ is 77.33", (0, 300)),
+    optional("innings", FLOAT, "True innings: 77⅓ is 77.33. Empty where his stored games have holes", (0, 300)),
     optional("saves", FLOAT, "Saves", (0, 70)),
     optional("strikeout_rate", FLOAT, "Per batter faced", (0, 1)),
     optional("walk_rate", FLOAT, "Per batter faced", (0, 1)),
@@ -21,14 +21,18 @@ LINE_COLUMNS = (
     optional("leverage", FLOAT, "Leverage index on entering games", (0, 10)),
     optional("fastball_mph", FLOAT, "Mean fastball speed", (30, 108)),
     optional("mix_entropy", FLOAT, "Pitch-mix entropy, bits", (0, 4)),
-    Column("war", FLOAT, "Wins above replacement, FanGraphs' definition", (-4, 13)),
+    optional("war", FLOAT, "Wins above replacement, FanGraphs' definition. Empty where it is unknown", (-4, 13)),
 )
 
 REPORTED_LINES = Table(
     "reported_lines",
     "One row a pitcher and season, as an export or the Stats API gave it.",
     ("season", "pitcher"),
-    (*LINE_COLUMNS, Column("source", TEXT, "`fangraphs` or `stats_api`")),
+    (
+        *LINE_COLUMNS,
+        Column("source", TEXT, "`fangraphs` or `stats_api`"),
+        optional("fangraphs_id", TEXT, "FanGraphs' own player id"),
+    ),
 )
 
 PITCHING_LINES = Table(
@@ -75,7 +79,7 @@ PLAYERS = Table(
 
 GAME_LINES = Table(
     "game_lines",
-    "One row a pitcher and regular-season game, counted from the raw pitches.",
+    "One row a pitcher and regular-season game, counted from the stored pitches.",
     ("game_pk", "pitcher"),
     (
         SEASON,
@@ -94,6 +98,7 @@ GAME_LINES = Table(
         Column("infield_flies", INT, "Count"),
         Column("runs", INT, "Scored while he pitched, inherited runners included"),
         optional("fastball_mph", FLOAT, "Mean of his four-seamers and sinkers", (30, 108)),
+        optional("missing_batters", INT, "Plate appearances that may be his and are not stored, and so not counted"),
     ),
 )
 

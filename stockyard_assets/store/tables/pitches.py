@@ -1,197 +1,95 @@
-"""Tables with one row a pitch, up to the models' inputs and targets."""
+"""The one pitch table behind every source, and how much of a season it holds."""
 
-from stockyard_assets.store.schema import BOOL, DATE, FLOAT, FLOAT32, INT, SMALL_INT, TEXT, Column, Table, optional
-from stockyard_assets.store.vocabulary import OUTCOMES
-
-PITCH_KEY = ("game_pk", "at_bat_number", "pitch_number")
-GAME = Column("game_pk", INT, "MLB's game id")
-KEY_COLUMNS = (
+from stockyard_assets.store.schema import BOOL, FLOAT, FLOAT32, INT, SMALL_INT, TEXT, Column, Table, optional
+from stockyard_assets.store.tables.columns import (
+    BATTER,
     GAME,
-    Column("at_bat_number", INT, "Plate appearance within the game"),
-    Column("pitch_number", INT, "Pitch within the plate appearance"),
+    GAME_DATE,
+    GAME_TYPE,
+    KEY_COLUMNS,
+    PARK,
+    PITCH_ID,
+    PITCHER,
+    SEASON,
+    STAND,
+    TEAM,
+    tracked,
 )
-SEASON = Column("season", INT, "Calendar year", (2000, 2100))
-PITCHER = Column("pitcher", INT, "MLB's player id")
-NAME = Column("name", TEXT, "Pitcher's name, or his id where no source names him")
-PITCH_TYPE = Column("pitch_type", TEXT, "Statcast pitch type")
-STAND = Column("stand", TEXT, "Batter's side")
-TEAM = Column("team", TEXT, "The team that he pitched for")
-PARK = Column("park", TEXT, "Home team")
-GAME_DATE = Column("game_date", DATE, "Official date of the game")
-GAME_TYPE = Column("game_type", TEXT, "R regular season, S spring, F D L W postseason rounds")
 
-
-def _tracked(name: str, doc: str, bounds: tuple[float, float]) -> Column:
-    # Many spring parks have no tracking, so only an all but empty column is a fault.
-    return Column(name, FLOAT, doc, bounds, max_null_share=0.9)
-
-
-RAW_PITCHES = Table(
-    "raw_pitches",
-    "One row a pitch as Savant gave it, under Savant's names, graded or not.",
-    PITCH_KEY,
+PITCHES = Table(
+    "pitches",
+    "One row a pitch of the folder's league, graded or not, under the same names and signs whatever its source.",
+    ("pitch_id",),
     (
+        PITCH_ID,
         *KEY_COLUMNS,
         SEASON,
         GAME_DATE,
         GAME_TYPE,
         PITCHER,
-        optional("player_name", TEXT, "Pitcher's name; empty where the file named the batter"),
-        Column("batter", INT, "MLB's player id"),
-        Column("p_throws", TEXT, "Pitcher's hand"),
+        optional("name", TEXT, "Pitcher's name, where the source gave it"),
+        Column("hand", TEXT, "Pitcher's hand, L or R"),
+        BATTER,
         STAND,
-        Column("home_team", TEXT, "Savant's team code"),
-        Column("away_team", TEXT, "Savant's team code"),
-        Column("inning", INT, "Inning", (1, 30)),
-        Column("inning_topbot", TEXT, "Top or Bot; the home team pitches in the top"),
-        Column("outs_when_up", INT, "Outs before the pitch", (0, 2)),
-        Column("balls", INT, "Balls before the pitch", (0, 3)),
-        Column("strikes", INT, "Strikes before the pitch", (0, 2)),
-        *(optional(f"on_{base}b", INT, f"Runner on base {base}") for base in (1, 2, 3)),
-        Column("bat_score", INT, "Batting team's runs before the pitch", (0, 50)),
-        Column("fld_score", INT, "Fielding team's runs", (0, 50)),
-        Column("post_bat_score", INT, "Batting team's runs after the pitch", (0, 50)),
-        optional("fielder_2", INT, "Catcher"),
-        Column("pitch_type", TEXT, "Statcast pitch type", max_null_share=0.9),
-        Column("description", TEXT, "Result of the pitch", max_null_share=0.01),
-        optional("events", TEXT, "Result of the plate appearance, on its last pitch"),
-        optional("des", TEXT, "The play in words"),
-        optional("bb_type", TEXT, "Batted-ball type"),
-        optional("launch_speed", FLOAT, "Exit speed, mph", (0, 125)),
-        optional("launch_angle", FLOAT, "Launch angle, degrees", (-90, 90)),
-        _tracked("release_speed", "mph", (30, 108)),
-        _tracked("release_pos_x", "Feet to the catcher's right", (-6, 6)),
-        _tracked("release_pos_z", "Feet above the ground", (0.5, 8)),
-        optional("release_extension", FLOAT, "Feet in front of the rubber", (3, 9)),
-        optional("release_spin_rate", FLOAT, "rpm", (0, 4000)),
-        optional("spin_axis", FLOAT, "Degrees; 180 is backspin", (0, 360)),
-        optional("arm_angle", FLOAT, "Degrees above horizontal", (-90, 110)),
-        _tracked("pfx_x", "Horizontal movement, feet", (-3, 3)),
-        _tracked("pfx_z", "Induced vertical movement, feet", (-3, 3)),
-        _tracked("plate_x", "Feet to the catcher's right; front of the plate, or its middle from 2026", (-6, 6)),
-        _tracked("plate_z", "Feet above the ground, in the same plane", (-4, 9)),
-        _tracked("vx0", "ft/s at 50 ft", (-30, 30)),
-        _tracked("vy0", "ft/s at 50 ft", (-160, -40)),
-        _tracked("vz0", "ft/s at 50 ft", (-25, 25)),
-        _tracked("ax", "ft/s²", (-40, 40)),
-        _tracked("ay", "ft/s²", (0, 55)),
-        _tracked("az", "ft/s²", (-60, 10)),
-        optional("sz_top", FLOAT, "Top of the zone, feet", (2.3, 4.5)),
-        optional("sz_bot", FLOAT, "Bottom of the zone, feet", (0.7, 2.5)),
-    ),
-)
-
-
-def _input(name: str, doc: str, bounds: tuple[float, float] | None = None) -> Column:
-    return Column(name, FLOAT32, doc, bounds)
-
-
-STUFF_INPUTS = (
-    _input("speed_mph", "Speed at release", (30, 108)),
-    _input("ride_in", "Induced vertical break in standard air", (-32, 32)),
-    _input("run_in", "Arm-side break in standard air", (-32, 32)),
-    _input("spin_rpm", "Spin rate", (0, 4000)),
-    _input("spin_efficiency", "Share of the spin that the movement accounts for", (0, 1.5)),
-    _input("seam_shift_in", "Break at right angles to what the spin axis gives, toward the arm side of backspin"),
-    _input("extension_ft", "Release in front of the rubber", (3, 9)),
-    _input("release_height_ft", "Release above the ground", (0.5, 8)),
-    _input("release_side_ft", "Release to the arm side of the rubber's middle", (-6, 6)),
-    _input("arm_angle_deg", "Arm above horizontal"),
-    _input("ride_for_slot_in", "Ride beyond what the arm angle suggests"),
-    _input("run_for_slot_in", "Run beyond what the arm angle suggests"),
-    _input("neutral_descent_deg", "Vertical approach angle, had the pitch crossed the middle of the zone"),
-    _input("neutral_crossfire_deg", "Horizontal approach angle, had the pitch crossed the middle of the zone"),
-    _input("fastball_speed_mph", "Speed of his primary fastball that game"),
-    _input("fastball_ride_in", "Ride of his primary fastball that game"),
-    _input("fastball_run_in", "Run of his primary fastball that game"),
-    _input("speed_gap_mph", "Speed minus the primary fastball's"),
-    _input("ride_gap_in", "Ride minus the primary fastball's"),
-    _input("run_gap_in", "Run minus the primary fastball's"),
-    _input("shape_spread_in", "How far this pitch type's movement strays within a game, that season"),
-    _input("same_hand", "1 when pitcher and batter share a hand", (0, 1)),
-    _input("lefty", "1 for a left-handed pitcher", (0, 1)),
-)
-LOCATION_INPUTS = (
-    _input("zone_x", "Distance away from the batter: -1 and 1 are the zone's edges", (-8, 8)),
-    _input("zone_z", "Height: -1 and 1 are the batter's bottom and top", (-8, 8)),
-    _input("height_ft", "Height at the front of the plate"),
-    _input("outside_zone", "Distance beyond the nearest edge, negative inside"),
-    _input("off_centre", "Distance from the middle of the zone"),
-    _input("low_away", "Position on the diagonal from up and in to down and away"),
-    _input("high_away", "Position on the diagonal from down and in to up and away"),
-    _input("balls", "Balls before the pitch", (0, 3)),
-    _input("strikes", "Strikes before the pitch", (0, 2)),
-    _input("outs", "Outs before the pitch", (0, 2)),
-)
-SEQUENCE_INPUTS = (
-    _input("descent_deg", "Vertical approach angle"),
-    _input("crossfire_deg", "Horizontal approach angle, away from the batter"),
-    _input("break_away_in", "Break away from the batter"),
-    _input("apparent_x", "`zone_x` that the pitch would reach with his fastball's break after the decision point"),
-    _input("apparent_z", "The same for `zone_z`"),
-    _input("pitches_seen", "Earlier pitches in the plate appearance"),
-    _input("repeat", "1 when the previous pitch was of this type"),
-    _input("speed_change_mph", "Speed minus the previous pitch's; 0 on a first pitch"),
-    _input("zone_x_change", "The same for `zone_x`"),
-    _input("zone_z_change", "The same for `zone_z`"),
-    _input("tunnel_in", "Distance from the previous pitch at the decision point"),
-)
-HABIT_INPUTS = (
-    _input("zone_rate", "Share of his season's pitches in the zone", (0, 1)),
-    _input("mean_off_centre", "His season's mean `off_centre`"),
-    _input("scatter", "Spread of his locations within a pitch type and side, that season"),
-)
-MODEL_INPUTS = (*STUFF_INPUTS, *LOCATION_INPUTS, *SEQUENCE_INPUTS, *HABIT_INPUTS)
-# Nearly constant for a pitcher, so a learner could use them to recognise him.
-SIGNATURE_INPUTS = (
-    *("extension_ft", "release_height_ft", "release_side_ft", "arm_angle_deg", "spin_rpm", "shape_spread_in"),
-    *("fastball_speed_mph", "fastball_ride_in", "fastball_run_in", *(column.name for column in HABIT_INPUTS)),
-)
-
-PITCH_IDENTITY = (
-    *KEY_COLUMNS,
-    SEASON,
-    GAME_DATE,
-    GAME_TYPE,
-    PITCHER,
-    PITCH_TYPE,
-    STAND,
-    TEAM,
-)
-
-PITCH_FEATURES = Table(
-    "pitch_features",
-    "One row a graded pitch: everything that a model may see, mirrored so that both hands look alike.",
-    PITCH_KEY,
-    (
-        *PITCH_IDENTITY,
-        Column("inning", SMALL_INT, "Inning"),
+        optional("catcher", INT, "MLB's player id"),
+        TEAM,
+        Column("opponent", TEXT, "The team at bat"),
         PARK,
-        Column("group", SMALL_INT, "0 fastball, 1 breaking, 2 offspeed", (0, 2)),
-        Column("primary_fastball", BOOL, "Whether this is his primary fastball's type"),
-        _input("air_density", "The game's air, from measured drag; 1 is standard", (0.65, 1.25)),
-        *MODEL_INPUTS,
-    ),
-)
-
-RUN_VALUE_TARGETS = Table(
-    "run_value_targets",
-    "One row a graded pitch, in the order of `pitch_features`: what happened, and what it was worth.",
-    PITCH_KEY,
-    (
-        *KEY_COLUMNS,
-        SEASON,
-        Column("batter", INT, "MLB's player id"),
-        Column("catcher", INT, "MLB's player id, or 0"),
-        Column("outcome", SMALL_INT, "Position in the nine outcomes, from 0 (ball) to 8 (home run)", (0, 8)),
-        Column("rv", FLOAT32, "Change in run expectancy over leverage; negative is good for the pitcher", (-3, 5)),
-        Column("xrv", FLOAT32, "The label priced at the pitch's count", (-1, 2)),
-        *(
-            Column(f"y_{outcome}", FLOAT32, "Label: 0 or 1, or what such contact usually yields", (0, 1))
-            for outcome in OUTCOMES
+        Column("source", TEXT, "`savant`"),
+        Column("status", TEXT, "`graded`, or the reason why it is not"),
+        Column("inning", SMALL_INT, "Inning", (1, 30)),
+        Column("top_of_inning", BOOL, "Whether the visitors are at bat"),
+        Column("outs", SMALL_INT, "Outs before the pitch", (0, 2)),
+        Column("balls", SMALL_INT, "Balls before the pitch", (0, 3)),
+        Column("strikes", SMALL_INT, "Strikes before the pitch", (0, 2)),
+        Column("bases", SMALL_INT, "Occupied bases, added up: 1 for first, 2 for second and 4 for third", (0, 7)),
+        Column("bat_score", SMALL_INT, "Batting team's runs before the pitch", (0, 50)),
+        Column("fld_score", SMALL_INT, "Fielding team's runs", (0, 50)),
+        Column("post_bat_score", SMALL_INT, "Batting team's runs after the pitch", (0, 50)),
+        Column("pitch_type", TEXT, "Statcast pitch type", max_null_share=0.9),
+        tracked("speed_mph", "Speed at release", (30, 108)),
+        tracked("release_x_ft", "Release to the catcher's right", (-6, 6)),
+        tracked("release_height_ft", "Release above the ground", (0.5, 8)),
+        optional("extension_ft", FLOAT, "Release in front of the rubber", (3, 9)),
+        optional("spin_rpm", FLOAT, "Spin rate", (0, 4000)),
+        optional("spin_axis_deg", FLOAT, "Measured spin axis; 180 is backspin", (0, 360)),
+        optional("arm_angle_deg", FLOAT, "Arm above horizontal", (-90, 110)),
+        tracked("horizontal_break_in", "Break to the catcher's right, in the game's own air", (-36, 36)),
+        tracked("induced_vertical_break_in", "Break upward, apart from gravity, likewise", (-36, 36)),
+        tracked("plate_x_ft", "To the catcher's right, at the front of the plate in every season", (-6, 6)),
+        tracked("plate_z_ft", "Above the ground, in the same plane", (-4, 9)),
+        tracked("vx0_ft_s", "Velocity at 50 ft from the plate", (-30, 30)),
+        tracked("vy0_ft_s", "Velocity at 50 ft from the plate", (-160, -40)),
+        tracked("vz0_ft_s", "Velocity at 50 ft from the plate", (-25, 25)),
+        tracked("ax_ft_s2", "Acceleration, gravity included", (-40, 40)),
+        tracked("ay_ft_s2", "Acceleration, gravity included", (0, 55)),
+        tracked("az_ft_s2", "Acceleration, gravity included", (-60, 10)),
+        optional("zone_top_ft", FLOAT, "Top of the zone, as listed for this pitch"),
+        optional("zone_bottom_ft", FLOAT, "Its bottom"),
+        Column(
+            "call",
+            TEXT,
+            "`ball`, `hit_by_pitch`, `called_strike`, `swinging_strike`, `foul`, `in_play`, `bunt_strike`, "
+            "`intentional` or `automatic`; else the source's own word",
+            max_null_share=0.01,
         ),
-        optional("launch_speed", FLOAT32, "Exit speed of a ball in play, mph"),
-        optional("launch_angle", FLOAT32, "Its launch angle, degrees"),
+        optional(
+            "event",
+            TEXT,
+            "How the plate appearance ended, on its last pitch: a hit by its name, `walk`, `intent_walk`, "
+            "`hit_by_pitch`, `strikeout`, `field_out`, `double_play`, `triple_play`, `field_error` or `other`",
+        ),
+        Column("bunt", BOOL, "Whether the batter bunted, or tried to"),
+        optional("batted_ball", TEXT, "`ground_ball`, `line_drive`, `fly_ball` or `popup`"),
+        optional("launch_speed", FLOAT32, "Exit speed, mph", (0, 125)),
+        optional("launch_angle", FLOAT32, "Launch angle, degrees", (-90, 90)),
+        optional("spray_angle_deg", FLOAT32, "Where the ball went: 0 is centre field, and 45 the right-field line"),
+        optional("hit_distance_ft", FLOAT32, "From the plate to where it was fielded"),
+        optional("bat_speed_mph", FLOAT32, "At the sweet spot"),
+        optional("swing_length_ft", FLOAT32, "The path of the bat's head"),
+        optional("attack_angle_deg", FLOAT32, "The bat's climb at contact"),
+        optional("attack_direction_deg", FLOAT32, "Its heading, toward the opposite field"),
+        optional("swing_tilt_deg", FLOAT32, "The swing's plane, from horizontal"),
     ),
 )
 
@@ -203,7 +101,33 @@ PITCH_COUNTS = Table(
         SEASON,
         GAME_TYPE,
         Column("status", TEXT, "`graded`, or the reason for leaving the rows out"),
-        Column("value", TEXT, "The unrecognised pitch type or description, if that is the reason"),
+        Column("value", TEXT, "The unrecognised pitch type or description, or the other league's home team"),
         Column("pitches", INT, "Rows"),
+    ),
+)
+
+_PLATE_APPEARANCES = (
+    Column("plate_appearances", INT, "Those that are stored"),
+    Column("missing_plate_appearances", INT, "Those that are absent or lack pitches; estimated at a game's end"),
+)
+
+GAME_COMPLETENESS = Table(
+    "game_completeness",
+    "One row a stored game: how much of it is there.",
+    ("game_pk",),
+    (SEASON, GAME, GAME_DATE, GAME_TYPE, *_PLATE_APPEARANCES, Column("whole", BOOL, "Whether none is missing")),
+)
+
+SEASON_COMPLETENESS = Table(
+    "season_completeness",
+    "One row a regular season: how much of it is there.",
+    ("season",),
+    (
+        SEASON,
+        Column("games", INT, "Games with any pitch stored"),
+        Column("whole_games", INT, "Games with every plate appearance stored"),
+        Column("missing_games", INT, "Games known to be absent, from the schedule or from the season's length"),
+        *_PLATE_APPEARANCES,
+        Column("share_stored", FLOAT, "Of all plate appearances, those of absent games included", (0, 1)),
     ),
 )

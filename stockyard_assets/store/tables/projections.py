@@ -1,7 +1,7 @@
 """Next-season WAR, and the forecast of run prevention."""
 
 from stockyard_assets.store.schema import BOOL, DATE, FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.pitches import NAME, PITCHER, SEASON
+from stockyard_assets.store.tables.columns import NAME, PITCHER, SEASON
 
 PROJECTED = Column("season", INT, "The season projected, from earlier ones only", (2000, 2100))
 ROLE = Column("role", TEXT, "Last season: `starter` (10+ starts), `reliever` (30+ games) or `fringe`")

@@ -1,11 +1,21 @@
 """Every declared table, in the order of the pipeline."""
 
 from stockyard_assets.store.schema import Table
-from stockyard_assets.store.tables import daily, evaluation, grades, lines, pitches, projections, shap
+from stockyard_assets.store.tables import (
+    daily,
+    evaluation,
+    features,
+    grades,
+    lines,
+    pitches,
+    projections,
+    shap,
+    sources,
+)
 
 TABLES = [
     table
-    for module in (pitches, lines, grades, evaluation, shap, projections, daily)
+    for module in (sources, pitches, features, lines, grades, evaluation, shap, projections, daily)
     for table in vars(module).values()
     if isinstance(table, Table)
 ]

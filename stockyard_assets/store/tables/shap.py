@@ -1,8 +1,8 @@
 """Explanations, kept under `shap/` so that the folder can be copied and read alone."""
 
 from stockyard_assets.store.schema import BOOL, FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.grades import PITCHES
-from stockyard_assets.store.tables.pitches import NAME, PITCHER, SEASON
+from stockyard_assets.store.tables.columns import NAME, PITCHER, SEASON
+from stockyard_assets.store.tables.grades import PITCH_COUNT
 
 EXPLAINED = ("stuff", "pitching")
 UNIT_KEY = ("season", "pitcher", "pt")
@@ -47,7 +47,7 @@ UNIT_VALUES = _in_shap(
     "One row a pitcher, season and pitch type, with each exact value as a column `<model>_<target>`.",
     UNIT_KEY,
     *_UNIT,
-    PITCHES,
+    PITCH_COUNT,
     Column("pitching_count_leverage", FLOAT, "Pitching+ minus 100 and its nine count-neutral `rv_` values"),
 )
 UNIT_FEATURES = _in_shap(
@@ -58,7 +58,7 @@ UNIT_FEATURES = _in_shap(
     NAME,
     Column("hand", TEXT, "L or R"),
     Column("group", TEXT, "Its main pitch group"),
-    PITCHES,
+    PITCH_COUNT,
     Column("pitches_same_hand", INT, "Of them, to batters of his own hand"),
     Column("trust", TEXT, "As in `pitch_type_grades`"),
     Column("in_sample", BOOL, "Whether the champion trained on this season"),
@@ -71,7 +71,7 @@ PITCHER_ERA = Table(
         SEASON,
         PITCHER,
         NAME,
-        PITCHES,
+        PITCH_COUNT,
         *(optional(f"{model}_era", FLOAT, f"{model.title()} ERA") for model in EXPLAINED),
     ),
     from_champion=True,

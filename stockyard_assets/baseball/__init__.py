@@ -1,0 +1,1 @@
+"""Vocabulary, physics, the calendar, teams and zones. Nothing here touches a file or a table."""

@@ -1,0 +1,26 @@
+"""Baseball's calendar: today, and when a season is over."""
+
+import os
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+# Savant has pitches from 2008. Downloads of season lines start with Statcast itself.
+FIRST_SEASON, FIRST_SEASON_OF_LINES = 2008, 2015
+TIME_ZONE = "America/New_York"
+SHORT_SEASON, SHORT_SEASON_SHARE = 2020, 60 / 162
+
+
+def is_over(season: int, today: date) -> bool:
+    """No regular season has run past the first week of October."""
+    return today >= date(season, 10, 10)
+
+
+def is_closed(season: int) -> bool:
+    """By December the postseason is over and its revisions are in."""
+    return today() >= date(season, 12, 1)
+
+
+def today() -> date:
+    """Baseball's date, which is US Eastern. STOCKYARD_TODAY replays an earlier morning."""
+    replayed = os.environ.get("STOCKYARD_TODAY")
+    return date.fromisoformat(replayed) if replayed else datetime.now(ZoneInfo(TIME_ZONE)).date()

@@ -1,0 +1,1 @@
+"""Grouped sums, threads and memory: the speed that every layer shares."""

@@ -1,0 +1,72 @@
+"""Where each pitch crossed the plate, against the batter's zone."""
+
+import numpy as np
+import pandas as pd
+
+from stockyard_assets.baseball import physics
+from stockyard_assets.baseball.zones import zone_rules
+from stockyard_assets.compute.groups import Groups
+from stockyard_assets.features.delivery import Columns
+from stockyard_assets.pitches.eligibility import ACCELERATION, VELOCITY
+
+MIN_PITCHES_FOR_OWN_ZONE = 50
+
+
+def describe_location(pitches: pd.DataFrame, delivery: Columns, arsenal: Columns, regular: np.ndarray) -> Columns:
+    """Location inputs of one season's pitches, and the inputs that join location to shape."""
+    rules = zone_rules(pitches["season"].iloc[0])
+    vx, vy, vz, ax, ay, az = (pitches[name].to_numpy() for name in (*VELOCITY, *ACCELERATION))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        front = physics.seconds_to(physics.PLATE_FRONT_Y, vy, ay)
+    x, z = pitches["plate_x_ft"].to_numpy(), pitches["plate_z_ft"].to_numpy()
+
+    top = rules.called_top * _relative_to_league(pitches, "zone_top_ft", rules.listed_top, regular)
+    bottom = rules.called_bottom * _relative_to_league(pitches, "zone_bottom_ft", rules.listed_bottom, regular)
+    bats_right = (pitches["stand"] == "R").to_numpy()
+    away, half_height = np.where(bats_right, 1.0, -1.0), (top - bottom) / 2
+    zone_x, zone_z = x * away / rules.called_half_width, (z - bottom) / half_height - 1
+
+    same_hand = bats_right != delivery["lefty"]
+    run_away = np.where(same_hand, -1.0, 1.0)
+    distance = physics.flight_feet(delivery["extension_ft"])
+    seconds = physics.flight_seconds(delivery["speed_mph"], delivery["extension_ft"])
+    fastball_seconds = physics.flight_seconds(arsenal["fastball_speed_mph"], delivery["extension_ft"])
+    fall = physics.gravity_drop(seconds) - delivery["ride_in"] / 12
+    extra_fall = physics.gravity_drop(seconds) - physics.gravity_drop(fastball_seconds) - arsenal["ride_gap_in"] / 12
+    unseen = 1 - (1 - physics.DECISION_SECONDS / seconds) ** 2
+    break_away = delivery["run_in"] * run_away
+    return {
+        "same_hand": same_hand,
+        "zone_x": zone_x,
+        "zone_z": zone_z,
+        "height_ft": z,
+        **zone_geometry(zone_x, zone_z),
+        "descent_deg": physics.approach_angle_deg(z - delivery["release_height_ft"], -fall, distance),
+        "crossfire_deg": physics.approach_angle_deg(
+            x * away - delivery["release_side_ft"] * run_away, break_away / 12, distance
+        ),
+        "break_away_in": break_away,
+        "apparent_x": zone_x - unseen * arsenal["run_gap_in"] * run_away / 12 / rules.called_half_width,
+        "apparent_z": zone_z + unseen * extra_fall / half_height,
+        "decision_x_ft": x + physics.travel(vx, ax, front, front - physics.DECISION_SECONDS),
+        "decision_z_ft": z + physics.travel(vz, az, front, front - physics.DECISION_SECONDS),
+    }
+
+
+def zone_geometry(zone_x: np.ndarray, zone_z: np.ndarray) -> Columns:
+    """Rings and diagonals, which trees would otherwise spend their depth approximating."""
+    wide, tall = np.abs(zone_x) - 1, np.abs(zone_z) - 1
+    beyond = np.sqrt(np.maximum(wide, 0) ** 2 + np.maximum(tall, 0) ** 2)
+    return {
+        "outside_zone": beyond + np.minimum(np.maximum(wide, tall), 0),
+        "off_centre": np.sqrt(zone_x**2 + zone_z**2),
+        "low_away": zone_x - zone_z,
+        "high_away": zone_x + zone_z,
+    }
+
+
+def _relative_to_league(pitches: pd.DataFrame, edge: str, league: float, regular: np.ndarray) -> np.ndarray:
+    """One value a batter and season: before 2026, a pitch's own zone reveals whether he swung."""
+    batters, listed = Groups(pitches["batter"]), pitches[edge].to_numpy()
+    counted = batters.preferring(regular) & (np.abs(listed / league - 1) < 0.4)
+    return np.where(batters.total(counted) >= MIN_PITCHES_FOR_OWN_ZONE, batters.mean(listed, counted) / league, 1.0)

@@ -1,0 +1,1 @@
+"""A model's whole life: whether to train, the candidate, the gate, promotion and rollback."""

@@ -1,0 +1,1 @@
+"""Baseball Savant: its files, its service, and its rows translated into pitches."""

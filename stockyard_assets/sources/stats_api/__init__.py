@@ -1,0 +1,1 @@
+"""The MLB Stats API: schedules, players and season lines."""

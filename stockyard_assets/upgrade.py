@@ -1,0 +1,44 @@
+"""Bring a folder that an earlier release wrote up to today's format, from what the folder itself holds."""
+
+import logging
+
+from stockyard_assets.errors import StockyardError
+from stockyard_assets.store.folder import FORMAT_VERSION, Store
+
+
+def upgraded(store: Store) -> Store:
+    """For readers, who otherwise take no lock."""
+    if store.format_version < FORMAT_VERSION:
+        from stockyard_assets.store.lock import locked
+
+        try:
+            with locked(store):
+                upgrade(store)
+        except OSError as error:
+            raise StockyardError(
+                f"{store.root} was written by an earlier Stockyard, and could not be upgraded ({error.strerror}). "
+                "Nothing is lost. It needs free space, and leave to write."
+            ) from error
+    return store
+
+
+def upgrade(store: Store) -> None:
+    """The caller holds the folder's lock."""
+    if store.format_version == FORMAT_VERSION:
+        return
+    import duckdb
+
+    from stockyard_assets.pitches.table import build_pitch_tables
+    from stockyard_assets.store import migrations
+    from stockyard_assets.store.catalogue import refresh_catalogue
+    from stockyard_assets.store.tables.sources import RAW_PITCHES
+
+    logging.getLogger("stockyard").warning("Upgrading %s to format version %d.", store.root, FORMAT_VERSION)
+    migrations.add_new_columns(store)
+    for season in store.seasons(RAW_PITCHES):
+        for table, rows in build_pitch_tables(store, season).items():
+            if len(rows) and not store.has(table, season):
+                store.write(table, rows, season)
+    migrations.forget_what_was_built(store)
+    refresh_catalogue(store, duckdb.connect)
+    migrations.mark_as_current(store)
