@@ -35,6 +35,7 @@ from stockyard_assets.store.tables.grades import (
     PLUS_SCALE_CONSTANTS,
 )
 from stockyard_assets.store.tables.lines import GAME_LINES, REPORTED_LINES
+from stockyard_assets.store.tables.pitches import PITCHES
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 MIDSEASON = "2024-06-30"
@@ -79,11 +80,9 @@ def invariances(store: Store) -> None:
         .mean()
     )
     report_shift("Stuff+ as a left-hander minus as a right-hander", mirrored)
-    raw = store.read(RAW_PITCHES, 2024).query("game_type == 'R'").reset_index(drop=True)
+    raw = store.read(PITCHES, 2024).query("game_type == 'R'").reset_index(drop=True)
     late, outing = raw["game_date"] >= "2024-09-20", [pitches["game_pk"], pitcher]
-    blanked = build_features(raw.assign(arm_angle=raw["arm_angle"].mask(late), spin_axis=raw["spin_axis"].mask(late)))[
-        0
-    ]
+    blanked = build_features(raw.assign(**raw[["arm_angle_deg", "spin_axis_deg"]].mask(late)))
     shifts = (stuff_plus(store, blanked) - plus)[pitches["game_date"] >= "2024-09-20"].groupby(outing).mean()
     report_shift("An outing's Stuff+ without arm angle and spin axis", shifts)
 

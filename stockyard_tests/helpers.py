@@ -9,12 +9,11 @@ import pandas as pd
 
 from stockyard_assets.cli.main import main
 from stockyard_assets.features.inputs import build_features
-from stockyard_assets.pitches.loading import read_pitches
 from stockyard_assets.pitches.table import with_status
 from stockyard_assets.simulation.league import League
-from stockyard_assets.sources.files.sheets import sheet_of
+from stockyard_assets.sources.files.frames import frame_sheet
 from stockyard_assets.sources.savant.adapter import as_pitches
-from stockyard_assets.sources.savant.rows import NEEDED_TO_STORE, TYPES, merge_pitches
+from stockyard_assets.sources.savant.rows import merge_pitches, read_rows_to_store
 from stockyard_assets.store.fingerprints import content_digest, signature
 
 LEAGUE = League(teams=8, games_per_team=56)
@@ -50,7 +49,7 @@ def stockyard(*arguments):
 
 
 def as_raw(savant_rows):
-    return merge_pitches([read_pitches(sheet_of(savant_rows, TYPES), "rows", NEEDED_TO_STORE)])
+    return merge_pitches([read_rows_to_store(frame_sheet(savant_rows))])
 
 
 def pitches_of(savant_rows):

@@ -28,7 +28,8 @@ class MlbServer(ThreadingHTTPServer):
         self.resumed = {}
         """The day on which a suspended game was finished, by game."""
         self.lines = {}
-        """WAR by pitcher."""
+        """WAR by pitcher, or None for one whom the sabermetrics leave out."""
+        self.longest_page = 5000
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -97,8 +98,12 @@ class MlbServer(ThreadingHTTPServer):
             }
             for i in (ids if query.get("playerPool") == "ALL" else ids[:50])
         ]
-        first = int(query["offset"])
-        return {"stats": [{"totalSplits": len(splits), "splits": splits[first : first + int(query["limit"])]}]}
+        if query["stats"] == "sabermetrics":
+            splits = [split for split in splits if split["stat"]["war"] is not None]
+        # Everyone is tied, so each request ranks them afresh.
+        random.Random(self.requests[path]).shuffle(splits)
+        first, size = int(query.get("offset", 0)), min(int(query["limit"]), self.longest_page)
+        return {"stats": [{"totalSplits": len(splits), "splits": splits[first : first + size]}]}
 
     def _listings(self, pk, game):
         status = {"detailedState": "Final" if game["inning"] >= 9 else "Completed Early: Rain"}

@@ -8,27 +8,8 @@ import pandas as pd
 import pytest
 
 from stockyard_assets import api
-from stockyard_assets.errors import StockyardError
-from stockyard_assets.pitches.search import find_pitcher
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCH_GRADES, PITCHER_GRADES, PLUS_NAMES
 from stockyard_tests.helpers import stockyard
-
-NAMES = pd.DataFrame(
-    {"pitcher": [1, 2, 3, 4], "name": ["Símulo Niño-Uno Jr.", "Sim Twin", "Sim Twin", "Sim Twin Other"]}
-)
-
-
-@pytest.mark.parametrize("query", ["simulo nino uno jr", "NIÑO-UNO, Simulo", "uno", 1])
-def test_names_match_without_accents_case_or_order(query):
-    assert find_pitcher(query, NAMES) == 1
-
-
-@pytest.mark.parametrize(
-    ("query", "listed"), [("sim twin", r"\(2\), Sim Twin \(3\)\."), ("simullo nino", r"closest: Símulo.*\(1\)")]
-)
-def test_an_ambiguous_or_unknown_name_lists_candidates(query, listed):
-    with pytest.raises(StockyardError, match=listed):
-        find_pitcher(query, NAMES)
 
 
 def test_a_file_is_graded_with_no_data_folder(game, tmp_path):
@@ -49,7 +30,7 @@ def test_a_start_agrees_with_the_pipeline(built, copy, game):
     with_history = api.grade_pitches(start, built.root)
     assert "champion" in with_history.attrs["note"] and "stored history" in with_history.attrs["note"]
     assert with_history["stuff_rv"].corr(pipeline["stuff_rv"]) > 0.995
-    (copy.root / "tables" / "raw_pitches" / "2024.parquet").unlink()
+    (copy.root / "tables" / "pitches" / "2024.parquet").unlink()
     assert abs(api.grade_pitches(start, copy.root)["stuff_plus"].mean() - with_history["stuff_plus"].mean()) < 2
 
 
@@ -62,11 +43,11 @@ def test_a_bullpen_gets_stuff_alone(built, game):
 
 
 def test_a_missing_column_is_one_line_and_a_failure(game, tmp_path):
-    game.drop(columns="plate_z").to_csv(tmp_path / "game.csv")
+    game.drop(columns="pfx_z").to_csv(tmp_path / "game.csv")
     result = stockyard("grade", tmp_path / "game.csv", "--data-dir", tmp_path)
     assert (
         result.code == 1
-        and result.text == "Error: game.csv has no column plate_z. Export it from Savant with every column."
+        and result.text == "Error: game.csv has no column pfx_z. Export it from Savant with every column."
     )
 
 

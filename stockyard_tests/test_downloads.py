@@ -122,7 +122,7 @@ def test_an_interrupted_download_resumes(server, store, april):
     assert_stored(store, april)
 
 
-def test_lines_are_paged_and_an_outage_leaves_them(server, store, april):
+def test_every_line_arrives_despite_ties_and_an_outage_leaves_them(server, store, april):
     server.lines = {pitcher: pitcher / 1000 for pitcher in range(1, 1201)}
     tables, result = stats_refresh.refresh_lines(store, 2024)
     lines = tables[REPORTED_LINES]
@@ -132,6 +132,15 @@ def test_lines_are_paged_and_an_outage_leaves_them(server, store, april):
     server.forced["/stats"] = "504"
     tables, result = stats_refresh.refresh_lines(store, 2024)
     assert REPORTED_LINES not in tables and not result.passed and "reported_lines is as of" in result.detail
+
+
+def test_a_reply_that_lacks_pitchers_is_refused_and_a_missing_war_is_unknown(server, store):
+    server.lines = {1: 0.5, 2: None, 3: 0.0}
+    war = stats_refresh.refresh_lines(store, 2024)[0][REPORTED_LINES].set_index("pitcher")["war"]
+    assert war.isna().tolist() == [False, True, False]
+    server.longest_page = 2
+    tables, result = stats_refresh.refresh_lines(store, 2024)
+    assert REPORTED_LINES not in tables and "2 of its 3 pitchers" in result.detail
 
 
 def test_broken_lines_do_not_hold_back_the_schedule_or_the_players(server, store, monkeypatch):

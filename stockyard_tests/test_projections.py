@@ -9,8 +9,9 @@ from stockyard_assets.projection.derived_war import WAR_A_GAME
 from stockyard_assets.projection.history import build_pitcher_seasons
 from stockyard_assets.projection.war_model import project_every_season, project_season
 from stockyard_assets.simulation.league import League
-from stockyard_assets.sources.fangraphs import TYPES, read_export
-from stockyard_assets.sources.files.sheets import sheet_of
+from stockyard_assets.sources.fangraphs.export import read_export
+from stockyard_assets.sources.fangraphs.loading import as_lines
+from stockyard_assets.sources.files.frames import frame_sheet
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHING_LINES
 from stockyard_assets.store.tables.projections import QUANTILE_NAMES
@@ -21,7 +22,7 @@ NO_GRADES = PITCHER_GRADES.schema.empty_table().to_pandas()
 @pytest.fixture(scope="module")
 def lines():
     league = League(teams=24, games_per_team=162)
-    rows = pd.concat(read_export(sheet_of(league.lines(season), TYPES), "") for season in range(2016, 2024))
+    rows = pd.concat(as_lines(read_export(frame_sheet(league.lines(season)))) for season in range(2016, 2024))
     return rows.assign(final=True, everyone=True).reindex(columns=PITCHING_LINES.names)
 
 
@@ -69,6 +70,24 @@ def test_absence_is_zero_only_where_everyone_is_listed(lines):
         rows = history(damaged)
         assert rows.query("season == 2022")["actual_war"].isna().all()
         assert not (rows.query("season == 2024")["innings_2"] == 0).any()
+
+
+def test_an_unknown_war_or_id_is_never_taken_for_zero(lines):
+    in_2022 = lines["season"] == 2022
+    stayers = lines.loc[in_2022 & lines["pitcher"].isin(lines.loc[lines["season"] == 2021, "pitcher"])]
+    no_war, no_id = stayers.nlargest(2, "war")["pitcher"]
+    damaged = lines.assign(
+        war=lines["war"].mask(in_2022 & (lines["pitcher"] == no_war)),
+        pitcher=lines["pitcher"].mask(in_2022 & (lines["pitcher"] == no_id), -5),
+    )
+    rows = history(damaged).set_index(["season", "pitcher"])
+    assert rows.loc[2022].loc[[no_war, no_id], "actual_war"].isna().all()
+    assert rows.loc[2023].loc[[no_war, no_id], "war_1"].isna().all()
+    known, target = (
+        rows.reset_index().query("season < 2023").dropna(subset="actual_war"),
+        rows.loc[[2023]].reset_index(),
+    )
+    assert project_season(known, target).set_index("pitcher")["war"][no_war] > 1.5
 
 
 def test_a_season_in_progress_is_neither_a_line_nor_an_outcome(lines):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from stockyard_assets.api.folders import DataDir, choose_pitcher, data_folder
+from stockyard_assets.api.folders import DataDir, choose_pitcher, data_folder, open_folder
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import UNIT_TABLES, Explanations
 from stockyard_assets.pitches.search import find_pitch_type
@@ -51,15 +51,18 @@ def card(
     """
     from stockyard_assets.reports.card import draw_waterfall
 
+    store = None if source else open_folder(data_dir)
     source, by = source or explanations(data_dir), by or ("outcome" if model == "location" else "feature")
     _refuse_what_has_no_card(source, model, target, by)
     units, code = source.features(), find_pitch_type(pitch_type)
-    subject, other = _subject(source, units, model, name, code, season), None
+    subject, other = _subject(source, store, units, model, name, code, season), None
     facts = subject.facts
     if versus is not None:
         asked = re.fullmatch(r"(.*?)[\s:,]*((?<!\d)20\d\d)?", str(versus).strip())
         assert asked, "the pattern matches any line"
-        other = _subject(source, units, model, asked[1] or facts["pitcher"], code, int(asked[2] or facts["season"]))
+        other = _subject(
+            source, store, units, model, asked[1] or facts["pitcher"], code, int(asked[2] or facts["season"])
+        )
     note = provenance(source.meta["through"][str(facts["season"])], source.meta["simulated"], facts["in_sample"])
     credit = "" if source.meta["simulated"] else " Pitch data: MLB."
     footer = f"{note} Stockyard model {source.meta['champion']}.{credit}"
@@ -91,9 +94,15 @@ def _refuse_what_has_no_card(source: Explanations, model: str, target: str, by: 
 
 
 def _subject(
-    source: Explanations, units: pd.DataFrame, model: str, name: str | int, code: str, season: int | None
+    source: Explanations,
+    store: Store | None,
+    units: pd.DataFrame,
+    model: str,
+    name: str | int,
+    code: str,
+    season: int | None,
 ) -> Subject:
-    chosen = choose_pitcher(name, units, season)
+    chosen = choose_pitcher(name, units, season, store)
     his = units[(units["pitcher"] == chosen["pitcher"]) & (units["season"] == chosen["season"])]
     if code not in set(his["pt"]):
         raise StockyardError(f"{chosen['name']} threw no {code} in {chosen['season']}, only {', '.join(his['pt'])}.")

@@ -78,7 +78,7 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
 
     store, day = open_store(data_dir), parse_day(date)
     chosen = choose_pitcher(
-        name, store.read(GAME_GRADES, columns=["season", "pitcher", "name"]), day.year if day else None
+        name, store.read(GAME_GRADES, columns=["season", "pitcher", "name"]), day.year if day else None, store
     )
     review = review_start(store, int(chosen["pitcher"]), day)
     game, baseline = review.game, review.baseline

@@ -1,6 +1,7 @@
 """What the API's functions share: opening the folder, and choosing a season or a pitcher in it."""
 
 import os
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,15 @@ import pandas as pd
 
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.search import find_pitcher
+from stockyard_assets.pitches.completeness import describe_holes
+from stockyard_assets.pitches.search import directory, find_pitcher
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.catalogue import follow_move
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.settings import default_data_dir
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES
+from stockyard_assets.store.tables.pitches import SEASON_COMPLETENESS
 from stockyard_assets.upgrade import upgraded
 
 DataDir = str | os.PathLike[str] | None
@@ -50,20 +53,29 @@ def choose_season(store: Store, table: Table, season: int | None) -> int:
     return season or seasons[-1]
 
 
-def choose_pitcher(name: str | int, rows: pd.DataFrame, season: int | None) -> pd.Series:
-    """His row for the season, by default his latest. A season tells namesakes apart when only one pitched in it."""
+def choose_pitcher(name: str | int, rows: pd.DataFrame, season: int | None, store: Store | None = None) -> pd.Series:
+    """His row for the season, by default his latest. A season tells namesakes apart when only one pitched in it.
+
+    With the `store`, a player whom it knows is recognised even if `rows` has nothing on him.
+    """
+    people = pd.concat([*([directory(store)] if store else []), rows[["pitcher", "name"]].drop_duplicates()])
     in_season = rows if season is None else rows[rows["season"] == season]
-    pitcher = find_pitcher(name, in_season if len(in_season) else rows)
-    his = in_season[in_season["pitcher"] == pitcher]
-    if his.empty:
-        seasons = sorted(set(rows.loc[rows["pitcher"] == pitcher, "season"]))
-        raise StockyardError(f"There is nothing on him for {season}, only for {', '.join(map(str, seasons))}.")
+    pitcher = find_pitcher(name, people, likely=set(in_season["pitcher"]))
+    if (his := in_season[in_season["pitcher"] == pitcher]).empty:
+        called = people.loc[people["pitcher"] == pitcher, "name"].iloc[-1]
+        asked, others = [season] if season else rows["season"], rows.loc[rows["pitcher"] == pitcher, "season"]
+        elsewhere = f" He did in {_listed(others)}." if len(others) else ""
+        raise StockyardError(f"{called} threw no graded pitch in {_listed(asked)}.{elsewhere}")
     return his.sort_values("season", kind="stable").iloc[-1]
 
 
 def choose_graded_pitcher(store: Store, name: str | int, season: int | None) -> pd.Series:
     choose_season(store, PITCHER_GRADES, season)
-    return choose_pitcher(name, store.read(PITCHER_GRADES, columns=["season", "pitcher", "name"]), season)
+    return choose_pitcher(name, store.read(PITCHER_GRADES, columns=["season", "pitcher", "name"]), season, store)
+
+
+def _listed(seasons: Iterable[int]) -> str:
+    return ", ".join(map(str, sorted(set(seasons))))
 
 
 def parse_day(day: Day) -> date | None:
@@ -75,11 +87,12 @@ def parse_day(day: Day) -> date | None:
 
 def season_note(store: Store, season: int, through: Any = None) -> str:
     through = through or store.read(GAME_GRADES, season, ["last_game"])["last_game"].max()
-    return provenance(through, store.simulated, season in champion_or_shipped(store).seasons)
+    holes = describe_holes(store.read(SEASON_COMPLETENESS, season))
+    return provenance(through, store.simulated, season in champion_or_shipped(store).seasons, holes)
 
 
-def noted(rows: pd.DataFrame, note: str) -> pd.DataFrame:
+def noted(rows: pd.DataFrame, note: str, **facts: Any) -> pd.DataFrame:
     # Columns read from the store can be read-only views of Arrow's memory, and users edit what they get.
     rows = rows.reset_index(drop=True).copy()
-    rows.attrs["note"] = note
+    rows.attrs = {"note": note, **facts}
     return rows

@@ -1,10 +1,8 @@
-"""Grade and explain a Savant file or a pybaseball DataFrame, with no pipeline run."""
+"""Grade and explain any pitches, with no pipeline run."""
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -23,7 +21,8 @@ from stockyard_assets.upgrade import upgraded
 if TYPE_CHECKING:
     from stockyard_assets.grades.any_file import GradedFile
 
-Pitches: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+Pitches: TypeAlias = Any
+"""The path of a file or a folder, a pandas, polars, Arrow or DuckDB table, or a list of those."""
 
 
 def grade(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:
@@ -34,7 +33,7 @@ def grade(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:
     from stockyard_assets.grades.any_file import by_pitch_type
 
     graded, bundle, points_per_sd, note = _graded(pitches, data_dir)
-    return noted(by_pitch_type(graded, bundle, points_per_sd), note)
+    return noted(by_pitch_type(graded, bundle, points_per_sd), note, left_out=graded.left_out)
 
 
 def grade_pitches(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:
@@ -42,7 +41,7 @@ def grade_pitches(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:
     graded, bundle, points_per_sd, note = _graded(pitches, data_dir)
     constants = bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd)
     plus = {f"{g}_plus": scale_of(constants, PITCH_TYPE_LEVEL, g).plus(graded.grades[f"{g}_rv"]) for g in GRADES}
-    return noted(graded.grades.assign(**plus), note)
+    return noted(graded.grades.assign(**plus), note, left_out=graded.left_out)
 
 
 def explain(pitches: Pitches, data_dir: DataDir = None) -> Explanations:
@@ -53,7 +52,7 @@ def explain(pitches: Pitches, data_dir: DataDir = None) -> Explanations:
 
     graded, bundle, points_per_sd, _ = _graded(pitches, data_dir)
     seasons, through = {}, {}
-    for season, rows in _to_a_batter(graded).groupby("season"):
+    for season, rows in _with_every_grade(graded).groupby("season"):
         constants = bundle_constants(bundle.card["scale"], season, points_per_sd)
         seasons[season] = explain_season(
             bundle, Season(rows, graded.grades.loc[rows.index], constants, Innings(), graded.names)
@@ -72,22 +71,18 @@ def explain_pitches(pitches: Pitches, model: str = "stuff", data_dir: DataDir = 
     scale = scale_of(
         bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd), PITCH_TYPE_LEVEL, model
     )
-    rows = _to_a_batter(graded)
+    rows = _with_every_grade(graded)
     return noted(split_pitches(bundle, model, rows, graded.grades.loc[rows.index, f"{model}_rv"], scale), note)
 
 
 def _graded(pitches: Pitches, data_dir: DataDir) -> tuple[GradedFile, Bundle, float, str]:
     from stockyard_assets.grades.any_file import grade_file
-    from stockyard_assets.sources.files.sheets import read_sheet, sheet_of
-    from stockyard_assets.sources.savant.rows import TYPES
+    from stockyard_assets.sources.to_grade import read_pitches
 
     store = upgraded(Store(data_folder(data_dir).resolve()))
     bundle = Bundle(SHIPPED) if store.simulated else champion_or_shipped(store)
-    if isinstance(pitches, pd.DataFrame):
-        sheet, label = sheet_of(pitches, TYPES), "The DataFrame"
-    else:
-        sheet, label = read_sheet(Path(pitches), TYPES), Path(pitches).name
-    graded = grade_file(sheet, label, bundle, None if store.simulated else store)
+    given = read_pitches(pitches if isinstance(pitches, list | tuple) else [pitches])
+    graded = grade_file(given, bundle, None if store.simulated else store)
     in_sample = bool(graded.pitches["season"].isin(bundle.seasons).any())
     note = " ".join(
         [provenance(graded.through, False, in_sample), f"Grades come from {bundle.describe()}.", *graded.notes]
@@ -95,7 +90,7 @@ def _graded(pitches: Pitches, data_dir: DataDir) -> tuple[GradedFile, Bundle, fl
     return graded, bundle, Settings.load(store).points_per_sd, note
 
 
-def _to_a_batter(graded: GradedFile) -> pd.DataFrame:
-    if (rows := graded.pitches.dropna(subset="stand")).empty:
-        raise StockyardError("An explanation is by matchup, so it needs pitches with a batter's side, `stand`.")
+def _with_every_grade(graded: GradedFile) -> pd.DataFrame:
+    if (rows := graded.pitches[graded.grades["pitching_rv"].notna()]).empty:
+        raise StockyardError(f"An explanation needs pitches with all four grades. {' '.join(graded.notes[1:-1])}")
     return rows

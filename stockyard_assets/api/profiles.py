@@ -13,7 +13,7 @@ from stockyard_assets.api.folders import (
     season_note,
 )
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.pitches.search import find_pitcher
+from stockyard_assets.pitches.search import directory, find_pitcher
 from stockyard_assets.reports.arsenals import arsenals, ranked_pitchers
 from stockyard_assets.reports.wording import marked
 from stockyard_assets.store.tables.grades import MONTH_GRADES, PITCHER_SPLIT_GRADES
@@ -67,8 +67,9 @@ def project(*names: str | int, season: int | None = None, data_dir: DataDir = No
     if (season := season or seasons[-1]) not in seasons:
         raise StockyardError(f"{season} is not projected. Projected: {', '.join(map(str, seasons))}.")
     projected = projections[projections["season"] == season].set_index("pitcher", drop=False)
-    lately = store.read(PITCHERS, [season - 1, season], ["pitcher", "name"])
-    pitchers = [find_pitcher(name, pd.concat([lately, projected[["pitcher", "name"]]])) for name in names]
+    people = pd.concat([projected[["pitcher", "name"]], directory(store)], ignore_index=True)
+    likely = {*projected.index, *store.read(PITCHERS, [season - 1, season], ["pitcher"])["pitcher"]}
+    pitchers = [find_pitcher(name, people, likely) for name in names]
     if absent := [name for name, pitcher in zip(names, pitchers, strict=True) if pitcher not in projected.index]:
         raise StockyardError(f"{absent[0]} has no projection for {season}: he has no line in the two seasons before.")
     rows = projected.loc[pitchers]

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, Day, choose_season, noted, open_store, parse_day, season_note
+from stockyard_assets.baseball.teams import spellings_of
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.grades.rollups import roll_up
@@ -64,7 +65,8 @@ def leaderboard(
     outings, pitchers = store.read(OUTING_RUN_VALUES, season, where=where), store.read(PITCHERS, season)
     if team:
         teams = set(store.read(OUTING_RUN_VALUES, season, ["team"])["team"].unique())
-        outings = outings[outings["team"] == _one_of(team, teams, "team")]
+        code = next((code for code in spellings_of(team) if code in teams), team)
+        outings = outings[outings["team"] == _one_of(code, teams, "team")]
     if role:
         pitchers = pitchers[pitchers["role"] == _one_of(role, {"starter", "reliever"}, "role")]
     if hand:

@@ -34,6 +34,13 @@ PITCH_TYPES = {
     "SC": ("Screwball", "offspeed"),
     "KN": ("Knuckleball", "offspeed"),
 }
+# Names in use beside those above, in lower case without punctuation. The last few are never graded.
+OTHER_PITCH_NAMES = {
+    **dict.fromkeys(["4 seam fastball", "4 seam", "four seam", "four seamer"], "FF"),
+    **dict.fromkeys(["2 seam fastball", "2 seam", "two seam fastball", "two seam", "two seamer"], "SI"),
+    **{"cut fastball": "FC", "curve": "CU", "change up": "CH", "split finger": "FS", "knuckle ball": "KN"},
+    **{"eephus": "EP", "other": "FA", "pitch out": "PO", "intentional ball": "IN"},
+}
 
 REGULAR_SEASON = "R"
 ONLY_REGULAR = [("game_type", "==", REGULAR_SEASON)]

@@ -135,8 +135,11 @@ def _existing(data_dir: Path) -> Store:
 
 def _read_recipe(path: Path) -> str:
     from stockyard_assets.models.recipe import Recipe
+    from stockyard_assets.sources.files.text import as_utf8
 
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if (content := as_utf8(path.read_bytes())) is None:
+        raise StockyardError(f"{path.name} is not text. A recipe is a TOML file.")
+    text = content.decode("utf-8-sig")
     Recipe.from_toml(text, path.name)
     return text
 

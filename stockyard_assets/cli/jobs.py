@@ -7,6 +7,7 @@ from typing import Any
 
 import typer
 
+from stockyard_assets.cli.loading import announce_files, sources_are_gone
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.defs.launch import launch
 from stockyard_assets.defs.resources import locked_with_catalogue
@@ -66,12 +67,24 @@ def update(
 ) -> None:
     """The main job. Settings that turn out not to work are not kept, or every later run would fail on them."""
     previous, worked = Settings.load(store), False
-    settings.save(store)
     say(f"Data folder: {store.root}{' (SIMULATED)' if store.simulated else ''}")
     say(f"Source: {', '.join(settings.sources) or 'Baseball Savant and the MLB Stats API'}")
+    loads = settings.sources != previous.sources or not sources_are_gone(store, settings)
+    if not loads:
+        say("  These are gone, so nothing new is loaded. What is stored stays, and is brought up to date.")
+    elif settings.sources:
+        announce_files(store, settings, load_seasons)
+    settings.save(store)
     say(f"Training seasons: {', '.join(map(str, settings.train_seasons)) or 'every complete season'}")
     try:
-        result, verdict = run_job(store, "update", loads=True, load_seasons=load_seasons, plan=plan, cluster=cluster)
+        result, verdict = run_job(
+            store,
+            "update" if loads else "challenge",
+            loads=loads,
+            load_seasons=load_seasons,
+            plan=plan,
+            cluster=cluster,
+        )
         worked = not result.failed_assets & {*SOURCE_ASSETS, "training_plan"}
     except KeyboardInterrupt:
         worked = True
@@ -83,5 +96,9 @@ def update(
         say("Bringing the rest up to date with the present champion.")
         result, _ = run_job(store, "challenge", plan={"hold": True})
     finish(result)
+    if not settings.sources and (
+        empty := [season for season in load_seasons or [] if not store.has(RAW_PITCHES, season)]
+    ):
+        say(f"Savant has no pitches of {', '.join(map(str, empty))} yet.")
     if plan:
         finish(result, verdict)

@@ -18,19 +18,19 @@ ROWS_IN_A_TABLE = 25
 
 
 def grade(
-    file: Annotated[Path, typer.Argument(help="Savant pitches as CSV, gzipped CSV, Parquet or xlsx.")],
+    paths: Annotated[list[Path], typer.Argument(help="Files of pitches, as CSV, Parquet, xlsx or zip; or folders.")],
     format: FormatOption = Format.table,
     out: Out = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
-    """Grade any Savant file, with no pipeline run: one row a pitcher and pitch type."""
+    """Grade any pitches, with no pipeline run: one row a pitcher and pitch type."""
     from stockyard_assets import api
 
-    if out and out.exists() and file.exists() and out.samefile(file):
-        raise StockyardError(f"--out would overwrite {file.name} itself. Name another file.")
+    if out and out.exists() and any(path.exists() and out.samefile(path) for path in paths):
+        raise StockyardError(f"--out would overwrite {out.name} itself. Name another file.")
     import_xgboost_alone()
     show(
-        api.grade(file, data_dir),
+        api.grade(paths, data_dir),
         format,
         ["name", "pitcher", "pitch_type", "pitches", *WITH_MARGINS, "pitching_runs_per_100", "trust"],
         out,

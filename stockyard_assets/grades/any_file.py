@@ -1,137 +1,121 @@
-"""Grade any Savant file, with no pipeline run: one start, one batter, or a bullpen with no batter at all."""
+"""Grade any pitches, with no pipeline run: one start, one batter, or a bullpen with no batter at all."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from stockyard_assets.baseball.calendar import today
-from stockyard_assets.baseball.vocabulary import REGULAR_SEASON
+from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.features.inputs import build_features
+from stockyard_assets.features.inputs import FEATURE_SOURCE_COLUMNS, build_features
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import bundle_constants, outing_run_values
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.pitches.eligibility import GRADED, pitch_status
-from stockyard_assets.pitches.loading import read_pitches
+from stockyard_assets.pitches.eligibility import GRADED, NO_FASTBALL, lacks_fastball, pitch_status
+from stockyard_assets.pitches.history import with_history
 from stockyard_assets.pitches.pitchers import known_names, name_pitchers
-from stockyard_assets.sources.files.cells import AmbiguousDatesError, typed
-from stockyard_assets.sources.savant.adapter import as_pitches
-from stockyard_assets.sources.savant.rows import KEY, TYPES, merge_pitches
+from stockyard_assets.sources.to_grade import GivenPitches
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.grades import RUN_VALUE_NAMES, probability_columns
-from stockyard_assets.store.tables.sources import RAW_PITCHES
+from stockyard_assets.store.tables.grades import PITCH_GRADES, PROBABILITY_SETS, RUN_VALUE_NAMES, probability_columns
 
-TRACKING = ("release_speed", "release_pos_x", "release_pos_z", "pfx_x", "pfx_z")
-FLIGHT = ("plate_x", "plate_z", "vx0", "vy0", "vz0", "ax", "ay", "az")
-NEEDED_FOR_STUFF = ["pitcher", "p_throws", "pitch_type", *TRACKING, "release_spin_rate", "release_extension"]
-NEEDED_WITH_A_BATTER = [
-    *KEY,
-    "game_date",
-    "batter",
-    "stand",
-    "balls",
-    "strikes",
-    "outs_when_up",
-    *FLIGHT,
-    "sz_top",
-    "sz_bot",
-]
 SAME_HAND_SHARE = 0.46
+NAMES_LISTED = 5
+GRADE_COLUMNS = [*RUN_VALUE_NAMES, *(name for model in PROBABILITY_SETS for name in probability_columns(model))]
 
 
 @dataclass(frozen=True)
 class GradedFile:
     pitches: pd.DataFrame
+    """Their features."""
     grades: pd.DataFrame
-    """The same rows. A pitch with no batter has only Stuff's columns."""
+    """The same rows. A grade is empty where the pitch lacks what it needs."""
+    left_out: dict[str, int]
+    """Every other row that was read, by reason."""
     names: pd.Series
     through: pd.Timestamp
     notes: list[str]
 
 
-def grade_file(sheet: pa.Table, label: str, bundle: Bundle, history: Store | None) -> GradedFile:
-    rows, notes = _read(sheet, label)
-    built = [_features(season_rows, history) for _, season_rows in rows.groupby("season")]
-    pitches = pd.concat([features for features, _, _ in built], ignore_index=True)
-    statuses = pd.concat([status for _, status, _ in built]).value_counts()
-    left_out = ", ".join(f"{count:,} {reason}" for reason, count in statuses.items() if count and reason != GRADED)
-    if pitches.empty:
-        raise StockyardError(f"{label} has no pitch that can be graded ({left_out}).")
+def grade_file(given: GivenPitches, bundle: Bundle, history: Store | None) -> GradedFile:
+    names = name_pitchers(given.pitches, known_names(history) if history else pd.Series(dtype="str"))
+    built = [_features(rows, history) for _, rows in given.pitches.groupby("season")]
+    statuses = pd.concat([rows for _, rows, _ in built] or [given.pitches.assign(status="", no_fastball=False)])
+    counts = given.left_out | statuses["status"].value_counts().to_dict()
+    left_out = {reason: count for reason, count in counts.items() if count and reason != GRADED}
+    listed = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items())
+    advice = _advice_on_fastballs(names[statuses.loc[statuses["no_fastball"], "pitcher"].unique()])
+    if not counts.get(GRADED):
+        raise StockyardError(" ".join([f"No pitch can be graded ({listed}).", *advice]))
+    pitches = pd.concat([features for features, _, _ in built if len(features)], ignore_index=True)
     basis = "stored history and the file" if any(used for _, _, used in built) else "the file alone"
-    notes.append(
-        f"Graded {len(pitches):,} of {len(rows):,} pitches" + (f" (left out: {left_out})." if left_out else ".")
-    )
-    notes.append(f"Fastballs, zones and habits are measured from {basis}.")
+    notes = [
+        f"Graded {len(pitches):,} of {sum(counts.values()):,} pitches" + (f" (left out: {listed})." if listed else "."),
+        *advice,
+        *given.notes,
+        f"Fastballs, zones and habits are measured from {basis}.",
+    ]
+    if 0 < (unlocated := (~pitches["located"]).sum()) < len(pitches):
+        notes.append(f"{unlocated:,} pitches lack a count, a location or a flight, and have Stuff+ alone.")
     if len(pitches[["season", "game_type"]].drop_duplicates()) > 1:
         notes.append("The file has more than one season or type of game, and they are pooled.")
-    names = name_pitchers(as_pitches(rows), known_names(history) if history else pd.Series(dtype="str"))
-    return GradedFile(pitches, _grade(Grader.of(bundle), pitches), names, rows["game_date"].max(), notes)
+    return GradedFile(pitches, _grade(Grader.of(bundle), pitches), left_out, names, statuses["game_date"].max(), notes)
 
 
 def by_pitch_type(graded: GradedFile, bundle: Bundle, points_per_sd: float) -> pd.DataFrame:
+    """Each grade is the mean over the pitches that have it."""
     constants = bundle_constants(bundle.card["scale"], graded.through.year, points_per_sd)
     keys = ["pitcher", "pitch_type"]
     units = roll_up(outing_run_values(graded.grades), keys, constants)
-    if (unlocated := graded.grades["pitching_rv"].isna()).any():
-        located = roll_up(outing_run_values(graded.grades[~unlocated]), keys, constants)
-        names = [name for name in units.columns if name.startswith(("location", "command", "pitching"))]
-        units[names] = units[keys].merge(located, "left")[names]
+    for grade in GRADES:
+        if (lacking := graded.grades[f"{grade}_rv"].isna()).any():
+            names = [name for name in units.columns if name.startswith(grade)]
+            units[names] = units[keys].merge(
+                roll_up(outing_run_values(graded.grades[~lacking]), keys, constants), "left"
+            )[names]
     units.insert(1, "name", units["pitcher"].map(graded.names))
     return units.sort_values(["name", "pitcher", "pitches"], ascending=[True, True, False])
 
 
-def _read(sheet: pa.Table, label: str) -> tuple[pd.DataFrame, list[str]]:
-    if not len(sheet):
-        raise StockyardError(f"{label} has a header and no pitches. Check the search that it came from.")
-    has_batters = len(typed(sheet, {name: TYPES[name] for name in ("batter", "stand")}, label)) > 0
-    needed = NEEDED_FOR_STUFF + NEEDED_WITH_A_BATTER if has_batters else NEEDED_FOR_STUFF
-    filled, notes = ["pitcher", "p_throws"], []
-    try:
-        rows = read_pitches(sheet, label, needed, filled=filled)
-    except AmbiguousDatesError:
-        # No grade depends on which it is, only the date that is printed.
-        rows = read_pitches(sheet, label, needed, filled=filled, month_first=True)
-        notes.append("The file's dates could be day first or month first; they are shown month first.")
-    dates = rows["game_date"].fillna(pd.Timestamp(today()))
-    situation = ["balls", "strikes", "outs_when_up"]
-    stand_ins = {
-        "game_pk": (dates - pd.Timestamp(0)).dt.days,
-        "at_bat_number": pd.Series(1000 + np.arange(len(rows))),
-        "pitch_number": 1,
-        "game_type": REGULAR_SEASON,
-    }
-    rows = rows.assign(
-        game_date=dates, season=dates.dt.year, stand=rows["stand"].where(rows[situation].notna().all(axis=1))
+def _advice_on_fastballs(names: pd.Series) -> list[str]:
+    listed = ", ".join(names[:NAMES_LISTED]) + (
+        f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
     )
-    rows = rows.fillna(stand_ins | dict.fromkeys(situation, 0)).astype(dict.fromkeys([*KEY, *situation], int))
-    return merge_pitches([rows]), notes
+    advice = (
+        f"There is no fastball for {listed}, so no Stuff+, Location+ or Pitching+: a pitch is judged against its "
+        "pitcher's fastball. Add his fastballs to the file, or load his season with `stockyard run`."
+    )
+    return [advice] if len(names) else []
 
 
-def _features(rows: pd.DataFrame, history: Store | None) -> tuple[pd.DataFrame, pd.Series, bool]:
-    """One season's features and statuses, and whether stored pitches informed them."""
-    together = rows
-    if history:
-        related = [
-            [(name, "in", rows[name].dropna().astype(int).unique().tolist() or [0])] for name in ("pitcher", "batter")
-        ]
-        stored = history.read(RAW_PITCHES, int(rows["season"].iloc[0]), where=related)
-        together = merge_pitches([stored, rows])
-    together = as_pitches(together)
-    together["status"] = pitch_status(together.assign(balls=together["balls"].where(together["stand"].notna())))
-    own = together["status"][together[KEY].merge(rows[KEY], "left", indicator=True)["_merge"] == "both"]
-    return build_features(together).merge(rows[KEY]), own, len(together) > len(rows)
+def _features(own: pd.DataFrame, history: Store | None) -> tuple[pd.DataFrame, pd.DataFrame, bool]:
+    """One season's features, each row's status, and whether stored pitches informed them."""
+    together = with_history(own, history) if history else own
+    status, located = pitch_status(together), together["balls"].notna().to_numpy()
+    graded = np.asarray(status == GRADED)
+    no_fastball = graded & lacks_fastball(together, graded)
+    status[no_fastball & ~located] = NO_FASTBALL
+    together = together.assign(status=status, located=located, no_fastball=no_fastball)
+    rows = together.loc[
+        together["pitch_id"].isin(own["pitch_id"]),
+        ["pitch_id", "pitcher", "game_date", "status", "located", "no_fastball"],
+    ]
+    features = build_features(together[FEATURE_SOURCE_COLUMNS]).merge(rows[["pitch_id", "located", "no_fastball"]])
+    return features, rows, len(together) > len(own)
 
 
 def _grade(grader: Grader, pitches: pd.DataFrame) -> pd.DataFrame:
-    grades, no_batter = grader.grade(pitches), pitches["stand"].isna()
-    if no_batter.any():
+    grades = grader.grade(pitches)
+    if pitches["located"].all() and not pitches["no_fastball"].any():
+        return grades
+    grades = grades.copy()
+    if (no_batter := pitches["stand"].isna()).any():
         same, opposite = (grader.predict(pitches[no_batter].assign(same_hand=hand), "stuff")[0] for hand in (1, 0))
         chances = SAME_HAND_SHARE * same + (1 - SAME_HAND_SHARE) * opposite
-        grades = grades.copy()
-        grades.loc[no_batter, RUN_VALUE_NAMES[0] :] = np.nan
         grades.loc[no_batter, probability_columns("stuff")] = chances
         grades.loc[no_batter, "stuff_rv"] = chances @ grader.run_values.neutral
-    return grades
+    for rows, kept in ((~pitches["located"], "stuff"), (pitches["no_fastball"], "command")):
+        grades.loc[rows, [name for name in GRADE_COLUMNS if name not in (f"{kept}_rv", *probability_columns(kept))]] = (
+            np.nan
+        )
+    return grades[PITCH_GRADES.names]

@@ -7,6 +7,7 @@ from stockyard_assets.baseball.outcomes import OUTCOME_OF_CALL
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES, REGULAR_SEASON
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.compute.groups import Groups
+from stockyard_assets.sources.contradictions import WRONG_SIDE_FT
 from stockyard_assets.store.tables.pitches import PITCHES
 
 GRADED, NOT_A_PITCH, NO_FASTBALL, OTHER_LEAGUE = "graded", "not a pitch", "no fastball", "other league"
@@ -20,8 +21,6 @@ BOUNDS = {column.name: column.bounds for column in PITCHES.columns if column.bou
 LOBS = ("FA", "EP")
 POSITION_PLAYER_LOB_SHARE = 0.2
 POSITION_PLAYER_MPH = 70
-# In 2023-26, no one's usual release was further than 0.75 ft to his glove side.
-WRONG_SIDE_FT = 1.0
 # Of his later pitches in a plate appearance, the share that lack the pitch before, in a search by pitch type.
 FILTERED_SHARE = 0.3
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.compute.groups import mean_over_pitches
+from stockyard_assets.pitches.completeness import MIN_SHARE_STORED
 from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS, fip, fip_runs, per_inning_on_scale
 
 # Pitchers share 430 wins over a season of 2,430 games.
@@ -13,16 +14,17 @@ PARK_PRIOR_GAMES = 160
 
 
 def derive_lines(games: pd.DataFrame) -> pd.DataFrame:
-    """By pitcher id, from one season's `game_lines` of the whole league."""
+    """By pitcher id, from one season's `game_lines` of the whole league. Holes leave his totals unknown."""
     by_pitcher = games.groupby("pitcher")
     totals = by_pitcher[COUNTED].sum()
     expected_home_runs = totals["fly_balls"] * totals["home_runs"].sum() / totals["fly_balls"].sum()
     batters, speeds = totals["batters"].clip(1), games.dropna(subset="fastball_mph")
+    whole = by_pitcher["missing_batters"].sum() <= (1 - MIN_SHARE_STORED) * totals["batters"]
     return pd.DataFrame(
         {
             "games": by_pitcher.size(),
             "starts": by_pitcher["started"].sum(),
-            "innings": totals["outs"] / 3,
+            "innings": (totals["outs"] / 3).where(whole),
             "strikeout_rate": totals["strikeouts"] / batters,
             "walk_rate": totals["walks"] / batters,
             "whiff_rate": totals["whiffs"] / totals["pitches"],
@@ -31,7 +33,7 @@ def derive_lines(games: pd.DataFrame) -> pd.DataFrame:
             "xfip": fip(totals.assign(home_runs=expected_home_runs.fillna(totals["home_runs"]))),
             "leverage": by_pitcher["leverage"].mean(),
             "fastball_mph": _fastball_mph(speeds),
-            "war": _war(games),
+            "war": _war(games).where(whole),
         }
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from stockyard_assets.baseball.calendar import SHORT_SEASON, SHORT_SEASON_SHARE
+from stockyard_assets.baseball.names import name_key
 from stockyard_assets.store.tables.projections import HISTORY, LAST_SEASON_ONLY, PITCHER_SEASONS, YEARS_OF_HISTORY
 
 WORKLOAD = ["war", "innings", "games", "starts"]
@@ -50,7 +51,7 @@ def _before(season: int, finished: Mapping[int, pd.DataFrame], exhaustive: set[i
     for lag in range(1, YEARS_OF_HISTORY + 1):
         lines = past.get(lag, pd.DataFrame()).reindex(index=rows.index, columns=list(HISTORY)).astype(float)
         if season - lag in exhaustive:
-            lines = lines.fillna(dict.fromkeys([*WORKLOAD, "sample_innings"], 0))
+            lines.loc[_did_not_pitch(rows, past[lag]), [*WORKLOAD, "sample_innings"]] = 0
         rows = rows.join(lines.add_suffix(f"_{lag}"))
     rows = rows.join(past[1][list(LAST_SEASON_ONLY)])
     # The simulated league plays a shorter schedule.
@@ -59,5 +60,16 @@ def _before(season: int, finished: Mapping[int, pd.DataFrame], exhaustive: set[i
     rows.loc[rows["games_1"] >= RELIEVER_GAMES * schedule, "role"] = "reliever"
     rows.loc[rows["starts_1"] >= max(STARTER_STARTS * schedule, 1), "role"] = "starter"
     is_outcome = season in exhaustive and season != SHORT_SEASON
-    rows["actual_war"] = finished[season]["war"].reindex(rows.index, fill_value=0) if is_outcome else float("nan")
+    rows["actual_war"] = float("nan")
+    if is_outcome:
+        rows["actual_war"] = finished[season]["war"].reindex(rows.index).mask(_did_not_pitch(rows, finished[season]), 0)
     return rows.reset_index()
+
+
+def _did_not_pitch(pitchers: pd.DataFrame, lines: pd.DataFrame) -> pd.Series:
+    """Absent from a list of everyone. Where an id is a stand-in, a line under his name may still be his."""
+    absent = pd.Series(~pitchers.index.isin(lines.index), pitchers.index)
+    if (lines.index < 0).any() or (pitchers.index < 0).any():
+        names, listed = pitchers["name"].map(name_key), lines["name"].map(name_key)
+        absent &= ~names.isin(listed[lines.index < 0]) & ~(names.isin(listed) & (pitchers.index < 0))
+    return absent

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.compute.groups import or_else
 from stockyard_assets.store.tables.projections import YEARS_OF_HISTORY
 
 LAGS = range(1, YEARS_OF_HISTORY + 1)
@@ -10,22 +11,27 @@ RECENCY = np.array([1.0, 0.6, 0.35])
 # Innings of league-average pitching added to each rate: the noisier the rate, the more.
 BALLAST_INNINGS = {"strikeout_rate": 30, "walk_rate": 60, "whiff_rate": 20, "fip": 90, "xfip": 50}
 TYPICAL_AGE = 29
+# League averages, from which a line's unknown innings or WAR is estimated as an input.
+INNINGS_A_START, WAR_AN_INNING, RUNS_A_WIN = 5.2, 0.01, 9.5
 
 
 def predictors(rows: pd.DataFrame) -> pd.DataFrame:
     def history(name: str) -> np.ndarray:
         return rows[[f"{name}_{lag}" for lag in LAGS]].to_numpy(float)
 
-    def workload(name: str) -> np.ndarray:
+    def workload(name: str, estimate: np.ndarray | float = np.nan) -> np.ndarray:
         # A season that we lack is not a season of nothing: the nearest known one stands in.
-        return pd.DataFrame(history(name)).ffill(axis=1).to_numpy()
+        return pd.DataFrame(or_else(history(name), estimate)).ffill(axis=1).bfill(axis=1).to_numpy()
 
     def shrunk(name: str) -> np.ndarray:
         weights = np.nan_to_num(history("sample_innings")) * RECENCY * ~np.isnan(history(name))
         values = np.nan_to_num(history(name)).clip(-8, 8)
         return (weights * values).sum(axis=1) / (weights.sum(axis=1) + BALLAST_INNINGS[name])
 
-    war, innings, starts, games = map(workload, ("war", "innings", "starts", "games"))
+    starts, games = workload("starts"), workload("games")
+    innings = workload("innings", history("games") + (INNINGS_A_START - 1) * history("starts"))
+    wins_an_inning = WAR_AN_INNING - np.nan_to_num(history("fip")).clip(-3, 3) / 9 / RUNS_A_WIN
+    war = workload("war", np.where(np.isnan(history("games")), np.nan, innings * wins_an_inning))
     speeds = pd.DataFrame(history("fastball_mph")).bfill(axis=1).fillna(0).clip(-8, 8).to_numpy()
     age = rows["age"].fillna(TYPICAL_AGE).to_numpy() - TYPICAL_AGE
     start_share = (starts @ RECENCY**3 + 0.1) / (games @ RECENCY**3 + 0.5)

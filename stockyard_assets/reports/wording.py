@@ -68,9 +68,10 @@ def readable(rows: pd.DataFrame) -> list[dict[str, str]]:
     return [{heading: cell(name, row) for name, heading in shown.items()} for row in rows.to_dict("records")]
 
 
-def provenance(through: Any, simulated: bool, in_sample: bool = False) -> str:
+def provenance(through: Any, simulated: bool, in_sample: bool = False, holes: str | None = None) -> str:
     """The line that goes with every table, card and page."""
     note = marked(f"Data through {pd.Timestamp(through):%Y-%m-%d}.", simulated)
+    note += f" In this season, {holes}." if holes else ""
     return f"{note} The model trained on this season." if in_sample else note
 
 

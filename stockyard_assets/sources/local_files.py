@@ -1,82 +1,101 @@
 """The files that `--from` names: which hold pitches, which hold season lines, and for which seasons."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from stockyard_assets.baseball.calendar import FIRST_SEASON, today
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.files.folders import files_in, why_skipped
 from stockyard_assets.store.files import read_json, write_json
-from stockyard_assets.store.fingerprints import signature
+from stockyard_assets.store.fingerprints import code_version, signature
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.schema import DATE, INT
+from stockyard_assets.store.schema import DATE
 from stockyard_assets.store.settings import Settings
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx")
 PITCHES, LINES = "pitches", "lines"
-PITCH_MARKS = ("game_date", "game_pk", "pitch_type", "release_speed", "pitcher")
-LINE_MARKS = ("season", "war", "ip", "mlbamid", "name")
+REASONS_LISTED = 3
 
 
 @dataclass(frozen=True)
 class SourceFile:
     path: str
     signature: str | None
-    holds: str
-    seasons: list[int]
+    holds: dict[str, list[int]] = field(default_factory=dict)
+    """The seasons of its pitches, and of its lines."""
+    skipped: list[str] = field(default_factory=list)
+    """Why it, or some sheet of it, is not loaded."""
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def location(self) -> Path:
         return Path(self.path)
 
+    @property
+    def seasons(self) -> list[int]:
+        return sorted({season for seasons in self.holds.values() for season in seasons})
+
 
 def source_files(store: Store, holding: str | None = None, season: int | None = None) -> list[SourceFile]:
+    files = survey(store, Settings.load(store))
+    return [f for f in files if holding is None or (holding in f.holds and season in (None, *f.holds[holding]))]
+
+
+def survey(store: Store, settings: Settings) -> list[SourceFile]:
     """In the order given, and by name within a folder. A file is opened again only when it has changed."""
-    index = store.ledger / "source_files.json"
-    known = {entry["path"]: SourceFile(**entry) for entry in read_json(index)} if index.exists() else {}
-    files = [
-        known[str(path)] if str(path) in known and known[str(path)].signature == signature(path) else _survey(path)
-        for path in _expand(Settings.load(store).source_paths(store))
-    ]
-    if files != list(known.values()):
-        write_json(index, [asdict(file) for file in files])
-    return [file for file in files if holding in (None, file.holds) and season in (None, *file.seasons)]
+    index, version = store.ledger / "sources.json", code_version("sources")
+    saved = read_json(index) if index.exists() else {}
+    known = {entry["path"]: SourceFile(**entry) for entry in saved["files"]} if saved.get("code") == version else {}
 
+    def surveyed(path: Path, in_folder: bool) -> SourceFile:
+        if in_folder and (reason := why_skipped(path)):
+            return SourceFile(str(path), None, skipped=[f"{path.name} {reason}."])
+        unchanged = str(path) in known and known[str(path)].signature == signature(path)
+        return known[str(path)] if unchanged else _survey(path)
 
-def _expand(paths: Iterable[Path]) -> list[Path]:
-    files = []
-    for path in paths:
-        if not path.exists():
-            raise StockyardError(f"{path} is not there. Name other files with --from, or use --download.")
-        inside = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.is_file()
-            and file.suffix.lower() in SUFFIXES
-            and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        ]
-        if path.is_dir() and not inside:
-            raise StockyardError(f"{path} holds no CSV, Parquet or xlsx file. Check the path.")
-        files += inside or [path]
-    return list(dict.fromkeys(files))
+    files: dict[str, SourceFile] = {}
+    for source in settings.source_paths(store):
+        if not source.exists():
+            raise StockyardError(f"{source} is not there. Name other files with --from, or use --download.")
+        is_folder = source.is_dir()
+        # A data folder kept among the user's files is not one of them.
+        paths = (
+            [p for p in files_in(source) if source.is_relative_to(store.root) or not p.is_relative_to(store.root)]
+            if is_folder
+            else [source]
+        )
+        found = [surveyed(path, is_folder) for path in paths]
+        if not any(file.holds for file in found):
+            reasons = [reason for file in found for reason in file.skipped][:REASONS_LISTED]
+            raise StockyardError(" ".join([f"{source} holds no pitches or season lines."] * is_folder + reasons))
+        files |= {file.path: file for file in found}
+    if list(files.values()) != list(known.values()):
+        write_json(index, {"code": version, "files": [asdict(file) for file in files.values()]})
+    return list(files.values())
 
 
 def _survey(path: Path) -> SourceFile:
-    from stockyard_assets.sources.fangraphs import season_in_name
+    from stockyard_assets.sources.fangraphs.export import read_export
     from stockyard_assets.sources.files.cells import typed
-    from stockyard_assets.sources.files.sheets import read_sheet
+    from stockyard_assets.sources.reader import open_input
+    from stockyard_assets.sources.savant.rows import NEEDED_TO_STORE, cut_by_savant, require
 
-    sheet = read_sheet(path, (*PITCH_MARKS, *LINE_MARKS))
-    headers = set(sheet.column_names)
-    if len(headers & set(PITCH_MARKS)) > len(headers & set(LINE_MARKS)):
-        if "game_date" not in headers:
-            raise StockyardError(f"{path.name} has no column game_date. Export it from Savant with every column.")
-        holds, years = PITCHES, typed(sheet, {"game_date": DATE}, path.name)["game_date"].dt.year.dropna().unique()
-    elif "season" in headers:
-        holds, years = LINES, typed(sheet, {"season": INT}, path.name)["season"].dropna().unique()
-    else:
-        holds, years = LINES, [season_in_name(path.name)]
-    seasons = sorted(int(year) for year in years)
-    if seasons and not any(FIRST_SEASON <= season <= today().year for season in seasons):
-        raise StockyardError(f"{path.name} is from {seasons[0]}. Stockyard stores {FIRST_SEASON} to {today().year}.")
-    return SourceFile(str(path), signature(path), holds, seasons)
+    contents, years = open_input(path), {PITCHES: set[int](), LINES: set[int]()}
+    skipped, warnings = list(map(str, contents.unusable)), []
+    for sheet in contents.savant:
+        require(sheet, NEEDED_TO_STORE)
+        dates = typed(sheet.select(["game_date"]), {"game_date": DATE}, sheet.label)["game_date"]
+        years[PITCHES].update(dates.dt.year.unique().tolist())
+        skipped += [] if len(dates) else [f"{sheet.label} has a header and no dated pitches."]
+        warnings += cut_by_savant(sheet.label, len(dates))
+    for sheet in contents.lines:
+        lines = read_export(sheet)
+        years[LINES].update(lines["season"].unique().tolist())
+        skipped += [] if len(lines) else [f"{sheet.label} has a header and no lines."]
+    if outside := [year for found in years.values() for year in found if not FIRST_SEASON <= year <= today().year]:
+        if years[PITCHES] or len(outside) == len(years[LINES]):
+            raise StockyardError(
+                f"{path.name} has rows from {min(outside)}. Stockyard stores {FIRST_SEASON} to {today().year}."
+            )
+        warnings.append(f"The lines of {path.name} from outside {FIRST_SEASON} to {today().year} are left out.")
+    holds = {kind: sorted(found - set(outside)) for kind, found in years.items() if found}
+    return SourceFile(str(path), signature(path), holds, skipped, warnings)

@@ -7,7 +7,7 @@ from stockyard_assets.baseball.calendar import is_closed, today
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.defs.building import READABLE, Built, Check, log
 from stockyard_assets.defs.declaring import season_asset
-from stockyard_assets.sources.local_files import LINES, PITCHES, source_files
+from stockyard_assets.sources.local_files import LINES, PITCHES, SourceFile, source_files
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.settings import Settings
@@ -17,6 +17,7 @@ from stockyard_assets.store.tables.sources import RAW_PITCHES
 STATS_API_ANSWERED = Check("stats_api_answered", "The Stats API answered; else what is stored stands.", blocking=False)
 EVERY_GAME = Check("every_game", "Every finished game on the schedule is stored whole.", blocking=False)
 FRESH = Check("fresh", "Downloads have kept up with the games played.", blocking=False)
+FILES_LISTED = 50
 
 
 def downloads(store: Store) -> bool:
@@ -77,14 +78,22 @@ def _from_savant(season: int, store: Store) -> Built:
 def _from_files(season: int, store: Store) -> Built | None:
     if not (files := source_files(store, PITCHES, season)):
         return None
-    from stockyard_assets.pitches.loading import load_season
+    from stockyard_assets.sources.savant.loading import load_season
 
-    pitches = load_season(store, [file.location for file in files], season)
+    pitches, rows_read = load_season(store, [file.location for file in files], season)
     return Built(
         {RAW_PITCHES: pitches},
-        check_results={EVERY_GAME: CheckResult(True, "loaded from files, with no schedule to compare")},
-        notes={"files": len(files), "through": str(pitches["game_date"].max().date())},
+        check_results={EVERY_GAME: _check_not_cut(files)},
+        notes={"files": _listed(files), "rows read": rows_read, "through": str(pitches["game_date"].max().date())},
     )
+
+
+def _check_not_cut(files: list[SourceFile]) -> CheckResult:
+    return CheckResult.of([warning for file in files for warning in file.warnings], "no file stops at Savant's limit")
+
+
+def _listed(files: list[SourceFile]) -> list[dict[str, str]]:
+    return [{"file": file.path, "skipped": " ".join(file.skipped)} for file in files[-FILES_LISTED:]]
 
 
 @season_asset(
@@ -101,8 +110,13 @@ def reported_lines(season: int, store: Store) -> Built | None:
 
         tables, result = refresh_lines(store, season)
         return Built(tables, check_results={STATS_API_ANSWERED: result})
-    if not source_files(store, LINES, season):
+    if not (files := source_files(store, LINES, season)):
         return None
-    from stockyard_assets.sources.fangraphs import load_lines
+    from stockyard_assets.sources.fangraphs.loading import load_lines
 
-    return Built({REPORTED_LINES: load_lines(store.read(REPORTED_LINES, season), source_files(store, LINES), season)})
+    lines, left_out = load_lines(store.read(REPORTED_LINES), source_files(store, LINES), season)
+    if left_out:
+        log.warning(
+            "%d lines of %d have no G, GS or IP, and are left out: %s", len(left_out), season, ", ".join(left_out[:5])
+        )
+    return Built({REPORTED_LINES: lines}, notes={"files": _listed(files), "lines with no innings": len(left_out)})

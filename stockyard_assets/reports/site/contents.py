@@ -13,6 +13,7 @@ from stockyard_assets.explain.labels import describe_groups
 from stockyard_assets.grades.surface import REACH, value_surface
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.models.plan import LOCATION_PARTS
+from stockyard_assets.pitches.completeness import describe_holes
 from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.reports.arsenals import arsenals, ranked_pitchers
 from stockyard_assets.reports.waterfall import Subject, feature_bars, fold
@@ -21,6 +22,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_SPLIT_GRADES, PLUS_NAMES
+from stockyard_assets.store.tables.pitches import SEASON_COMPLETENESS
 from stockyard_assets.store.tables.projections import FORECASTS, WAR_PROJECTIONS
 from stockyard_assets.store.tables.shap import PITCHER_ERA, UNIT_FEATURES, UNITS
 
@@ -51,7 +53,9 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]
     }
     return {
         "season": season,
-        "note": provenance(through, store.simulated, season in bundle.seasons),
+        "note": provenance(
+            through, store.simulated, season in bundle.seasons, describe_holes(store.read(SEASON_COMPLETENESS, season))
+        ),
         "model": bundle.id,
         "simulated": store.simulated,
         "falseAlarmRate": FALSE_ALARM_RATE,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from functools import reduce
 from typing import NamedTuple
 
@@ -15,12 +15,15 @@ from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.schema import DATE, FLOAT, INT, TEXT
 
-BLANKS = pa.array(["", "null", "NULL", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "<NA>", "-"])
+BLANKS = pa.array(["", "null", "NULL", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "<NA>", "NaT", "-", "--"])
+NUMERIC = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 # A comma that cannot be a thousands mark.
 DECIMAL_COMMA = r"^-?(0?,\d+|[\d.]+,(\d{1,2}|\d{4,}))\s?%?$"
+DECIMAL_POINT = r"^-?[\d,]*\.\d+\s?%?$"
 CELLS_SAMPLED = 500
-EXCEL_DAY_ZERO = pd.Timestamp("1899-12-30")
+# Excel counts days from 1900, and R and Arrow from 1970. No season with tracking is a like number under both.
+EXCEL_DAY_ZERO, UNIX_DAY_ZERO, FIRST_EXCEL_DAY = date(1899, 12, 30), date(1970, 1, 1), 30_000
 
 
 class AmbiguousDatesError(StockyardError):
@@ -28,7 +31,7 @@ class AmbiguousDatesError(StockyardError):
 
 
 def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_first: bool = False) -> pd.DataFrame:
-    """The sheet's columns in the given types, without blank rows and repeats of the header. An absent one is empty."""
+    """The sheet's columns in the given types, without blank rows. An absent one is empty."""
 
     def tidied(name: str) -> pa.ChunkedArray:
         return (
@@ -37,10 +40,9 @@ def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_f
 
     cells = dict(zip(types, in_parallel(tidied, types), strict=True))
     rows = pa.table(cells)
-    if texts := [name for name, column in cells.items() if column.type == TEXT and types[name] in (INT, FLOAT)]:
-        header = pc.equal(pc.utf8_lower(cells[texts[0]]), texts[0]).fill_null(False)
-        rows = rows.filter(pc.invert(header)) if pc.any(header).as_py() else rows
-    comma = any(pc.any(pc.match_substring_regex(rows[name][:CELLS_SAMPLED], DECIMAL_COMMA)).as_py() for name in texts)
+    comma = _has_decimal_commas(
+        [rows[name] for name in types if rows[name].type == TEXT and types[name] in (INT, FLOAT)]
+    )
     # Where a comma is the decimal mark, the day comes first.
     locale = _Locale(comma, [True] if comma else [False] if month_first else [False, True])
     columns = in_parallel(lambda name: _convert(rows[name], types[name], locale, f"{label}: column {name}"), types)
@@ -50,6 +52,18 @@ def typed(sheet: pa.Table, types: Mapping[str, pa.DataType], label: str, month_f
     return rows.to_pandas(date_as_object=False, split_blocks=True)
 
 
+def _has_decimal_commas(numbers: list[pa.ChunkedArray]) -> bool:
+    """By a vote of the cells, so that one slip cannot change how the rest are read."""
+    samples = [
+        column.drop_null()[:CELLS_SAMPLED] if len(column) < 10**5 else column[:CELLS_SAMPLED] for column in numbers
+    ]
+    commas, points = (
+        sum(pc.sum(pc.match_substring_regex(sample, pattern)).as_py() or 0 for sample in samples)
+        for pattern in (DECIMAL_COMMA, DECIMAL_POINT)
+    )
+    return commas > points
+
+
 class _Locale(NamedTuple):
     decimal_comma: bool
     day_first: list[bool]
@@ -57,23 +71,39 @@ class _Locale(NamedTuple):
 
 
 def _tidy(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if not any(test(column.type) for test in (pa.types.is_string, pa.types.is_large_string, pa.types.is_dictionary)):
+    if pa.types.is_dictionary(column.type):
+        values = column.type.value_type
+        column = pa.chunked_array(
+            [chunk.dictionary.cast(_plain(values)).take(chunk.indices) for chunk in column.chunks], _plain(values)
+        )
+    if _plain(column.type) != TEXT:
         return column
     trimmed = pc.utf8_trim_whitespace(column.cast(TEXT))
     blank = pc.is_in(trimmed, BLANKS)
     return pc.if_else(blank, None, trimmed) if pc.any(blank).as_py() else trimmed
 
 
+def _plain(kind: pa.DataType) -> pa.DataType:
+    return TEXT if kind in (pa.large_string(), pa.string_view()) else kind
+
+
 def _convert(column: pa.ChunkedArray, kind: pa.DataType, locale: _Locale, where: str) -> pa.ChunkedArray:
-    if column.type == kind:
+    if column.type == kind and kind != FLOAT:
         return column
+    is_date = kind == DATE and pa.types.is_temporal(column.type)
+    if not (is_date or column.type in (TEXT, pa.null(), pa.bool_()) or any(test(column.type) for test in NUMERIC)):
+        raise StockyardError(f"{where} holds values of the type {column.type}. Convert it to plain numbers or text.")
+    if pa.types.is_floating(column.type) and kind in (DATE, TEXT):
+        column = pc.if_else(pc.is_nan(column), None, column)
     if kind == DATE:
         return _dates(column.cast(TEXT), locale.day_first, where)
     if kind == TEXT:
         return column.cast(TEXT)
-    numbers = _numbers(column, locale.decimal_comma, where) if column.type == TEXT else column.cast(FLOAT)
+    numbers = _numbers(column, locale.decimal_comma, where) if column.type == TEXT else column.cast(FLOAT, safe=False)
+    if not pc.all(finite := pc.is_finite(numbers), min_count=0).as_py():
+        numbers = pc.if_else(finite, numbers, None)
     try:
-        return pc.if_else(pc.is_finite(numbers), numbers, None).cast(kind)
+        return numbers.cast(kind)
     except pa.ArrowInvalid as error:
         raise StockyardError(f"{where} must hold whole numbers ({error}). Correct the value.") from error
 
@@ -118,8 +148,11 @@ def _dates(column: pa.ChunkedArray, preferred: list[bool], where: str) -> pa.Chu
 
 
 def _read_date(text: str, day_first: bool) -> date | None:
-    if re.fullmatch(r"[345]\d{4}([.,]\d+)?", text):
-        return (EXCEL_DAY_ZERO + pd.Timedelta(days=int(text[:5]))).date()
+    if re.fullmatch(r"[1-5]\d{4}([.,]\d+)?", text):
+        days = int(text[:5])
+        return (EXCEL_DAY_ZERO if days >= FIRST_EXCEL_DAY else UNIX_DAY_ZERO) + timedelta(days=days)
+    if text.isdecimal() and len(text) != len("20240615"):
+        return None
     numeric = re.match(r"(\d\d?)([-/.]) ?(\d\d?)\2", text)
     # Nobody writes the month first with dots.
     day_first = bool(numeric and (day_first or numeric[2] == "."))
@@ -132,4 +165,4 @@ def _read_date(text: str, day_first: bool) -> date | None:
     except (ValueError, OverflowError):
         return None
     misread = first != second or (numeric and int(numeric[1]) != (first.day if day_first else first.month))
-    return None if misread else first
+    return None if misread or not 1900 < first.year < 2200 else first

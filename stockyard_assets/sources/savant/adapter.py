@@ -40,6 +40,13 @@ RENAMED = {
     "attack_direction": "attack_direction_deg",
     "swing_path_tilt": "swing_tilt_deg",
 }
+HEADERS = {name: header for header, name in RENAMED.items()} | {
+    "horizontal_break_in": "pfx_x",
+    "induced_vertical_break_in": "pfx_z",
+    "plate_x_ft": "plate_x",
+    "plate_z_ft": "plate_z",
+}
+"""Savant's name for a column of `pitches`."""
 CALLS = {
     "blocked_ball": "ball",
     **dict.fromkeys(["swinging_strike_blocked", "foul_tip"], "swinging_strike"),
@@ -113,5 +120,5 @@ def _at_the_front_of_the_plate(raw: pd.DataFrame) -> dict[str, pd.Series]:
             )
         for axis in "xz":
             shift = physics.travel(raw[f"v{axis}0"], raw[f"a{axis}"], middle, front)
-            spots[f"plate_{axis}_ft"] = raw[f"plate_{axis}"] + pd.Series(shift).where(moved, 0)
+            spots[f"plate_{axis}_ft"] = raw[f"plate_{axis}"] + pd.Series(shift).where(moved).fillna(0)
     return spots

@@ -6,12 +6,11 @@ import httpx
 import pandas as pd
 
 from stockyard_assets.baseball.vocabulary import GAME_TYPES
-from stockyard_assets.sources.files.sheets import parse_csv
+from stockyard_assets.sources.files.sheet import Unusable
+from stockyard_assets.sources.files.text import text_sheets
 from stockyard_assets.sources.http import ServiceError, fetch
-from stockyard_assets.sources.savant.rows import NEEDED_TO_STORE, TYPES, merge_pitches, read_savant_rows
-
-# Savant cuts a reply here, with status 200 and no marker.
-ROW_CAP = 25_000
+from stockyard_assets.sources.reader import VOCABULARY
+from stockyard_assets.sources.savant.rows import ROW_CAP, merge_pitches, read_rows_to_store
 
 
 def fetch_day(client: httpx.Client, day: date) -> pd.DataFrame:
@@ -22,10 +21,11 @@ def fetch_day(client: httpx.Client, day: date) -> pd.DataFrame:
 
 def _parse_day(reply: bytes, day: date) -> pd.DataFrame:
     label = f"Savant's reply for {day}"
-    sheet = parse_csv(reply, label, TYPES)
-    if len(sheet) >= ROW_CAP:
+    sheet, *_ = text_sheets(reply, label, VOCABULARY)
+    if isinstance(sheet, Unusable):
+        raise ServiceError(str(sheet))
+    if len(rows := read_rows_to_store(sheet)) >= ROW_CAP:
         raise ServiceError(f"{label} was cut at {ROW_CAP:,} rows")
-    rows = read_savant_rows(sheet, label, NEEDED_TO_STORE)
     if (rows["game_date"] != pd.Timestamp(day)).any():
         raise ServiceError(f"{label} holds other dates")
     return merge_pitches([rows[rows["game_type"].isin(GAME_TYPES)]])

@@ -1,4 +1,4 @@
-"""Savant's `player_name` is the batter or the pitcher, depending on the search. We keep only pitchers' names."""
+"""Savant's `player_name` is the pitcher, the batter or the park, depending on the search. Only pitchers are kept."""
 
 from collections.abc import Callable
 
@@ -6,8 +6,10 @@ import pandas as pd
 
 from stockyard_assets.baseball.names import SUFFIXES, first_last, folded
 
-# Two batters can share a name; three do not.
+# Two players can share a name; three do not.
 NAMESAKES = 2
+# Savant writes a player as "Park, Chan Ho", and a park without a comma.
+BALLPARK = r"^[^,]*\b(?:(?:ball)?park|field|stadium|coliseum|centre|dome|yards)\b[^,]*$"
 
 
 def _surname(name: str) -> str:
@@ -16,9 +18,24 @@ def _surname(name: str) -> str:
     return words[-1] if words else ""
 
 
-def without_batter_names(rows: pd.DataFrame) -> pd.Series:
+def pitchers_names(rows: pd.DataFrame) -> pd.Series:
+    """`player_name`, emptied wherever it is not the pitcher's."""
+    names = _without_batter_names(rows)
+    pairs = rows[["pitcher"]].assign(name=names).dropna().drop_duplicates()
+    pitchers_of_name = pairs.groupby("name")["pitcher"].transform("size")
+    # One man's names differ only in their spelling, while a park or a team changes from game to game.
+    surnames_of_pitcher = pairs["name"].map(_surname).groupby(pairs["pitcher"]).transform("nunique")
+    wrong = (
+        (pitchers_of_name > NAMESAKES) | (surnames_of_pitcher > 1) | pairs["name"].str.contains(BALLPARK, case=False)
+    )
+    return names.mask(names.isin(pairs.loc[wrong, "name"])) if wrong.any() else names
+
+
+def _without_batter_names(rows: pd.DataFrame) -> pd.Series:
     """A pitcher's name follows him from batter to batter. Where too few batters tell, the play's text does."""
     code, names = pd.factorize(rows["player_name"])
+    if rows["batter"].isna().all():
+        return rows["player_name"]
     seen = rows[["pitcher", "batter"]].assign(code=code)
     faced = seen[seen.diff().ne(0).any(axis=1) & (code >= 0)].drop_duplicates()
     batters = faced.groupby(["code", "pitcher"]).size()

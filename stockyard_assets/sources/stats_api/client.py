@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import httpx
 import pandas as pd
 
+from stockyard_assets.baseball.rates import season_age
 from stockyard_assets.baseball.vocabulary import GAME_TYPES
 from stockyard_assets.sources.http import ATTEMPTS, ServiceError, fetch
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
@@ -15,7 +16,8 @@ from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDUL
 Parsed = TypeVar("Parsed")
 Json = dict[str, Any]
 
-PAGE = 500
+# Pages are ranked by ERA and can break inside a tie, so everyone is asked for at once. No season has had 900 pitchers.
+EVERYONE = 3000
 PLAYED = ("Final", "Completed Early")
 
 
@@ -98,39 +100,34 @@ def fetch_lines(client: httpx.Client, season: int, players: pd.DataFrame) -> pd.
             "fip": number(advanced, "fip"),
             "xfip": number(advanced, "xfip"),
             "leverage": number(advanced, "gmli"),
-            "war": number(advanced, "war").fillna(0),  # Only cameos are left out of the sabermetrics.
+            "war": number(advanced, "war"),
             "source": "stats_api",
         },
         index=counts.index,
     )
-    return lines.rename_axis("pitcher").reset_index().reindex(columns=REPORTED_LINES.names)
-
-
-def season_age(born: pd.Series, season: int) -> pd.Series:
-    """Baseball counts a player's age on 30 June."""
-    return (pd.Timestamp(season, 6, 30) - born).dt.days // 365.25
+    # A two-way player's row can come with no pitching in it.
+    return (
+        lines.dropna(subset=["games", "innings"])
+        .rename_axis("pitcher")
+        .reset_index()
+        .reindex(columns=REPORTED_LINES.names)
+    )
 
 
 def _stats(client: httpx.Client, season: int, kind: str) -> pd.DataFrame:
-    def parse(reply: Json) -> tuple[int, list[Json]]:
-        if not reply["stats"]:
-            return 0, []
-        block = reply["stats"][0]
+    def parse(reply: Json) -> pd.DataFrame:
+        block: Json = reply["stats"][0] if reply["stats"] else {"splits": [], "totalSplits": 0}
         rows = [
             {**split["stat"], "id": split["player"]["id"], "name": split["player"].get("fullName")}
             for split in block["splits"]
         ]
-        if not rows and block["totalSplits"]:
-            raise ServiceError("the Stats API sent an empty page")
-        return block["totalSplits"], rows
+        pitchers = pd.DataFrame(rows or {"id": []}).drop_duplicates("id").set_index("id").sort_index()
+        if len(pitchers) < block["totalSplits"]:
+            raise ServiceError(f"the Stats API sent {len(pitchers):,} of its {block['totalSplits']:,} pitchers")
+        return pitchers
 
     query = {"stats": kind, "group": "pitching", "season": season, "sportIds": 1, "gameType": "R", "playerPool": "ALL"}
-    rows: list[Json] = []
-    while True:
-        total, page = _get(client, "/stats", query | {"limit": PAGE, "offset": len(rows)}, parse)
-        rows += page
-        if len(rows) >= total:
-            return pd.DataFrame(rows or {"id": []}).drop_duplicates("id").set_index("id").sort_index()
+    return _get(client, "/stats", query | {"limit": EVERYONE}, parse)
 
 
 def _get(

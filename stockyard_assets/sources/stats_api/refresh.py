@@ -9,8 +9,8 @@ import pandas as pd
 
 from stockyard_assets.baseball.calendar import today
 from stockyard_assets.check_result import CheckResult
-from stockyard_assets.sources.fangraphs import merge_lines
 from stockyard_assets.sources.http import ServiceError, open_client
+from stockyard_assets.sources.merging import merge_lines
 from stockyard_assets.sources.stats_api.client import NoWarError, fetch_lines, fetch_players, fetch_schedule
 from stockyard_assets.sources.urls import stats_api_url
 from stockyard_assets.store.folder import Store

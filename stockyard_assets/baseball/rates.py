@@ -1,0 +1,21 @@
+"""Small formulas of the box score."""
+
+import numpy as np
+import pandas as pd
+
+
+def entropy_bits(shares: pd.DataFrame) -> pd.Series:
+    """Of each row's mix of pitches. The shares need not sum to 1."""
+    shares = shares.div(shares.sum(axis=1), axis=0)
+    return (-shares * np.log2(shares.where(shares > 0))).sum(axis=1, min_count=1).abs()
+
+
+def true_innings(listed: pd.Series) -> pd.Series:
+    """77.1 is 77⅓. Decimals, such as 77.33 or 77.7, are taken as they are meant."""
+    tenths = (listed % 1 * 10).round(3)
+    return (listed // 1 + tenths / 3).where(tenths.isin([1, 2]), listed)
+
+
+def season_age(born: pd.Series, season: int) -> pd.Series:
+    """Baseball counts a player's age on 30 June."""
+    return (pd.Timestamp(season, 6, 30) - born).dt.days // 365.25

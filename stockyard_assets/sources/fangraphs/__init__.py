@@ -1,0 +1,1 @@
+"""Season lines from files that the user exported from FanGraphs."""

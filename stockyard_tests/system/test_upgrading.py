@@ -1,0 +1,70 @@
+"""A folder written by the release of format version 1, opened by today's code."""
+
+import io
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tarfile
+import time
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pytest
+
+from stockyard_assets.store.folder import FORMAT_VERSION, Store
+from stockyard_assets.store.tables.grades import PITCH_GRADES
+from stockyard_tests.helpers import LEAGUE, stockyard
+from stockyard_tests.system.processes import BIN, running
+
+RELEASE = "371cd3c"
+
+
+def every_view(folder):
+    with duckdb.connect(folder / "stockyard.duckdb", read_only=True) as database:
+        return {name: database.table(name).df() for (name,) in database.sql("show tables").fetchall()}
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """The folder, whose source files are gone, and what its views held."""
+    root = tmp_path_factory.mktemp("released")
+    source = subprocess.run(
+        ["git", "archive", RELEASE, "stockyard_assets"], cwd=Path(__file__).parents[2], capture_output=True
+    )
+    if source.returncode:
+        pytest.skip("The checkout lacks the release's commit")
+    with tarfile.open(fileobj=io.BytesIO(source.stdout)) as archive:
+        archive.extractall(root, filter="data")
+    LEAGUE.write_files(root / "files", [2023, 2024], range(2018, 2023))
+    command = "from stockyard_assets.cli.main import main; main()"
+    flags = ["run", "--from", "files", "--train-seasons", "2023"]
+    subprocess.run(
+        [sys.executable, "-c", command, *flags], cwd=root, env=os.environ | {"PYTHONPATH": str(root)}, check=True
+    )
+    shutil.rmtree(root / "files")
+    assert Store(root / "data").format_version == 1
+    return root / "data", every_view(root / "data")
+
+
+def test_it_opens_whole_through_kills_and_keeps_its_grades(released, tmp_path):
+    original, before = released
+    store = Store(shutil.copytree(original, tmp_path / "data"))
+    champion, killed_midway = store.champion_id(), 0
+    for kill in range(8):
+        with running(BIN / "stockyard", "leaderboard", "--data-dir", store.root, stderr=subprocess.PIPE) as process:
+            process.stderr.readline()  # It says that it is upgrading.
+            time.sleep(random.Random(kill).uniform(0, 0.25))
+        killed_midway += store.format_version == 1
+    assert killed_midway and stockyard("leaderboard", "--data-dir", store.root).code == 0
+    after = every_view(store.root)
+    for name, rows in before.items():
+        pd.testing.assert_frame_equal(after[name][rows.columns], rows, obj=name)
+    assert len(after["pitches"]) == len(before["raw_pitches"]) and store.format_version == FORMAT_VERSION
+
+    grades = store.read(PITCH_GRADES)
+    result = stockyard("run", "--data-dir", store.root)
+    assert result.code == 0 and store.champion_id() == champion, result.text
+    pd.testing.assert_frame_equal(store.read(PITCH_GRADES), grades, atol=1e-6)
