@@ -41,6 +41,12 @@ def test_an_export_takes_its_season_from_its_name_and_innings_in_thirds(load):
         load(**{"lines 2025-01-03": DASHBOARD})
 
 
+def test_a_fraction_given_a_percent_sign_is_refused(load):
+    rows = "".join(f"Sim {n},9,0,9,0,{n},0.25%\n" for n in range(1, 12))
+    with pytest.raises(StockyardError, match="K% is a hundred times too small"):
+        load(lines_2021="Name,G,GS,IP,WAR,MLBAMID,K%\n" + rows)
+
+
 def test_a_blank_season_relabels_nothing(load):
     assert load(lines_2024=with_columns("Season", "2021", ""))["season"].tolist() == [2021, 2021]
     with pytest.raises(StockyardError, match="data row 3 has none"):

@@ -8,16 +8,16 @@ from collections.abc import Callable
 
 import typer
 
-from stockyard_assets.cli import build_commands, daily_commands, read_commands, service_commands
+from stockyard_assets.cli import build_commands, daily_commands, file_commands, read_commands, service_commands
 from stockyard_assets.errors import StockyardError
 
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Build": [build_commands.demo, build_commands.run, service_commands.ui, service_commands.nightly],
     "Read": [
-        read_commands.grade,
+        file_commands.grade,
         read_commands.leaderboard,
         read_commands.pitcher,
-        read_commands.card,
+        file_commands.card,
         read_commands.project,
     ],
     "Each morning": [daily_commands.start, daily_commands.movers, daily_commands.whatif],

@@ -40,7 +40,8 @@ def season_lines(store: Store, season: int) -> pd.DataFrame:
                 derived = derived[derived.index.isin(lines.index)]
             lines = lines.combine_first(derived.assign(source="pitches")).dropna(subset="games")
         if coverage.complete:
-            lines = lines.join(late_season_trends(games)).assign(mix_entropy=_mix_entropy(store, season))
+            lines = lines.join(late_season_trends(games))
+            lines["mix_entropy"] = _mix_entropy(store, season).reindex(lines.index)
     born = store.read(PLAYERS, season).set_index("player")["birth_date"]
     lines["age"] = lines["age"].fillna(season_age(born, season))
     lines = lines.assign(season=season, final=final, everyone=bool(everyone))

@@ -39,6 +39,7 @@ TYPES = dict.fromkeys([*NAMES, *SHARES, *SPEEDS], FLOAT) | {
 HEADERS = [*(header for headers in NAMES.values() for header in headers), *SHARES, *SPEEDS, "Team"]
 PROJECTION_MARKS, BATTING_MARKS = ("InterSD", "IntraSD", "ADP", "FPTS", "SPTS"), ("PA", "AB", "wRC+", "OBP", "RBI")
 MIN_SHARE_OF_PITCHES = 0.9
+LEAST_RATE, ROWS_TO_SHOW_A_UNIT = 0.01, 10
 WHOLE_DATE = r"20\d\d[-_.]\d\d?[-_.]\d\d?(?!\d)|(?<!\d)\d\d?[-_.]\d\d?[-_.]20\d\d"
 
 
@@ -74,6 +75,15 @@ def read_export(sheet: Sheet) -> pd.DataFrame:
             )
     # A percentage that has lost its sign is far above 1.
     rates = {name: rows[name] / (100 if rows[name].median() > 1 else 1) for name in RATES}
+    for name, rate in rates.items():
+        if rate.count() >= ROWS_TO_SHOW_A_UNIT and rate.median() < LEAST_RATE:
+            raise StockyardError(
+                f"{sheet.label}: column {NAMES[name][0]} is a hundred times too small. Export it again."
+            )
+    rows["fangraphs_id"], rows["name"] = (
+        rows["fangraphs_id"].str.removesuffix(".0"),
+        rows["name"].str.split().str.join(" ").astype("str"),
+    )
     mixes = {family: _entropy(sheet, rows, family) for family in MIXES}
     return rows.drop(columns=SHARES).assign(innings=true_innings(rows["innings"]), **rates, **mixes)
 

@@ -1,0 +1,58 @@
+"""Commands that grade or explain pitches, and need no data folder."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season
+from stockyard_assets.cli.output import WITH_MARGINS, show
+from stockyard_assets.cli.startup import import_xgboost_alone
+from stockyard_assets.errors import StockyardError
+
+
+def grade(
+    paths: Annotated[list[Path], typer.Argument(help="Files of pitches, as CSV, Parquet, xlsx or zip; or folders.")],
+    format: FormatOption = Format.table,
+    out: Out = None,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """Grade any pitches, with no pipeline run: one row a pitcher and pitch type."""
+    from stockyard_assets import api
+
+    if out and out.exists() and any(path.exists() and out.samefile(path) for path in paths):
+        raise StockyardError(f"--out would overwrite {out.name} itself. Name another file.")
+    import_xgboost_alone()
+    show(
+        api.grade(paths, data_dir),
+        format,
+        ["name", "pitcher", "pitch_type", "pitches", *WITH_MARGINS, "pitching_runs_per_100", "trust"],
+        out,
+    )
+
+
+def card(
+    name: Name,
+    pitch_type: Annotated[str, typer.Argument(help="Such as FF or SL.")],
+    model: Annotated[str, typer.Option(help="stuff, pitching or location.")] = "stuff",
+    target: Annotated[str, typer.Option(help="plus, p_<outcome>, rv_<outcome>, wobacon or era.")] = "plus",
+    season: Season = None,
+    by: Annotated[str | None, typer.Option(help="feature or outcome.")] = None,
+    versus: Annotated[str | None, typer.Option(help="Another season, pitcher, or both: 'Tarik Skubal 2023'.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A .png or .svg file; by default one named after the card.")] = None,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """Draw why a pitch has its grade. --data-dir may be a copied shap folder."""
+    from stockyard_assets import api
+    from stockyard_assets.baseball.names import folded
+
+    figure = api.card(
+        name, pitch_type, model=model, target=target, season=season, by=by, versus=versus, data_dir=data_dir
+    )
+    words = " ".join(
+        str(word) for word in (name, pitch_type, season, model, target, by, versus and f"vs {versus}") if word
+    )
+    path = out or Path(re.sub(r"\s+", "_", folded(words.replace("_", " ")))[:150] + ".png")
+    api.save_figure(figure, path)
+    typer.echo(path)
