@@ -26,15 +26,18 @@ NIGHTLY = """
 import sys; from pathlib import Path
 from stockyard_assets.cli.jobs import building, finish, run_job
 from stockyard_assets.store.folder import Store
-with building(store := Store(Path(sys.argv[1]))): finish(*run_job(store, "nightly", loads=True))
+with building(store := Store(Path(sys.argv[1]))): finish(*run_job(store, "nightly"))
 """
 FEATURES_IN_MEMORY = """
 import sys, time; from pathlib import Path
 from stockyard_assets.store.folder import Store
 from stockyard_assets.features.inputs import build_features
-from stockyard_assets.pitches.loading import load_season
+from stockyard_assets.pitches.table import with_status
+from stockyard_assets.sources.savant.adapter import as_pitches
+from stockyard_assets.sources.savant.loading import load_season
 began, files = time.perf_counter(), Path(sys.argv[1])
-for year in (2023, 2024): build_features(load_season(Store(files), [files / f"{year}.parquet"], year))
+for year in (2023, 2024):
+    build_features(with_status(as_pitches(load_season(Store(files), [files / f"{year}.parquet"], year)[0])))
 print(time.perf_counter() - began)
 """
 IN_PYTHON = """
@@ -87,7 +90,11 @@ def time_the_jobs(work: Path, inputs: Inputs, baseline: Baseline, *training: obj
     folder, seasons = ["--data-dir", work / "data"], len(list((work / "files").glob("*.parquet")))
     cold = timed(STOCKYARD, "run", "--from", work / "files", *training, *folder)
     (work / "cold.log").write_text(cold.output)
-    row("Read, validate, store and build features", cold.of_assets("raw_pitches|pitch_features"), baseline.prepare / 2)
+    row(
+        "Read, validate, store and build features",
+        cold.of_assets("raw_pitches|pitches |pitch_features"),
+        baseline.prepare / 2,
+    )
     row("Grade one season", cold.of_assets("pitch_grades") / seasons, 0.35 * baseline.b)
     row("Cold run through grades and gate", cold.seconds - cold.of_assets(AFTER_THE_GATE), 5 * baseline.b)
     row("Fit the surrogates", cold.of_assets("surrogates"))
@@ -96,7 +103,7 @@ def time_the_jobs(work: Path, inputs: Inputs, baseline: Baseline, *training: obj
     shutil.copy(work / "day.parquet", work / "files")
     whole("Dagster's `nightly` job with one new day", timed(sys.executable, "-c", NIGHTLY, work / "data"), 3, baseline)
     timed(STOCKYARD, "run", *folder)
-    whole("Run with nothing changed", timed(STOCKYARD, "run", *folder, repeats=3), 0.2, baseline)
+    whole("Run with nothing changed", timed(STOCKYARD, "run", *folder, repeats=3), 0.15, baseline)
 
 
 def time_the_commands(work: Path, name: int, baseline: Baseline) -> None:

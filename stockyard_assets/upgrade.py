@@ -39,6 +39,24 @@ def upgrade(store: Store) -> None:
         for table, rows in build_pitch_tables(store, season).items():
             if len(rows) and not store.has(table, season):
                 store.write(table, rows, season)
-    migrations.forget_what_was_built(store)
+    migrations.blank_unknown_war(store)
+    migrations.convert_ledger(store)
+    _carry_over_decisions(store)
     refresh_catalogue(store, duckdb.connect)
     migrations.mark_as_current(store)
+
+
+def _carry_over_decisions(store: Store) -> None:
+    """A rejection or a rollback stands while the pitches are the same, and version 1 told that by another table.
+
+    The latest verdict on each set of seasons is taken to be about today's pitches.
+    """
+    from stockyard_assets.models.plan import tables_digest
+    from stockyard_assets.registry.verdicts import read_verdict, verdict_files, write_verdict
+    from stockyard_assets.store.tables.pitches import PITCHES
+
+    verdicts = {path: read_verdict(path) for path in verdict_files(store)}
+    latest = {verdict.seasons: verdict.data for verdict in verdicts.values()}
+    for path, verdict in verdicts.items():
+        if verdict.data == latest[verdict.seasons]:
+            write_verdict(path, verdict.model_copy(update={"data": tables_digest(store, [PITCHES], verdict.seasons)}))

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import settings
 
 from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.models import bundle as bundles
 from stockyard_assets.models.bundle import find_champion
 from stockyard_assets.store.folder import Store
-from stockyard_tests.helpers import LEAGUE, stockyard
+from stockyard_tests.helpers import LEAGUE, stand_in, stockyard, write_aprils
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -39,6 +40,21 @@ def built(tmp_path_factory, offline):
     return Store(root / "data")
 
 
+@pytest.fixture(scope="session")
+def built_april(tmp_path_factory, offline):
+    """Three weeks of 2023 and of 2024, graded by the shipped model. It is quick to rebuild."""
+    root = tmp_path_factory.mktemp("april")
+    write_aprils(root / "files")
+    result = stockyard("run", "--from", root / "files", "--data-dir", root / "data")
+    assert result.code == 0, result.text
+    return Store(root / "data")
+
+
+@pytest.fixture
+def april(built_april, tmp_path):
+    return Store(shutil.copytree(built_april.root, tmp_path / "data"))
+
+
 @pytest.fixture
 def copy(built, tmp_path):
     return Store(shutil.copytree(built.root, tmp_path / "data"))
@@ -65,3 +81,14 @@ def game(season):
     """One game at sea level, late enough in the month for its date to be unambiguous."""
     games = season[(season["home_team"] != "S01") & (season["game_date"].dt.day > 12)]
     return season[season["game_pk"] == games["game_pk"].iloc[0]].reset_index(drop=True)
+
+
+@pytest.fixture
+def newly_shipped(champion, tmp_path, monkeypatch):
+    """Makes the package ship another bundle, as an upgrade would."""
+
+    def ship(**card):
+        monkeypatch.setattr(bundles, "SHIPPED", tmp_path / "shipped")
+        return stand_in(champion, bundles.SHIPPED, id="shipped-newer", shipped=True, **card)
+
+    return ship

@@ -5,12 +5,15 @@ import pandas as pd
 import pytest
 
 from stockyard_assets.defs.definitions import build_definitions
+from stockyard_assets.defs.launch import launch
+from stockyard_assets.defs.resources import StatsApi
 from stockyard_assets.defs.results import result_of
 from stockyard_assets.defs.schedules import nightly_update, yearly_retrain
 from stockyard_assets.sources.savant.download import SeasonDownload
 from stockyard_assets.sources.savant.download_log import mark_for_refresh
 from stockyard_assets.sources.savant.freshness import check_freshness
 from stockyard_assets.sources.stats_api import refresh as stats_refresh
+from stockyard_assets.sources.urls import savant_url, stats_api_url
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCH_GRADES
@@ -44,10 +47,10 @@ def store(tmp_path):
 
 def sync(store, today=LATER, progress=lambda _: None):
     """What the two source assets do, without Dagster."""
-    tables, answered = stats_refresh.refresh_schedule(store, 2024)
+    tables, answered = stats_refresh.refresh_schedule(store, 2024, stats_api_url())
     for table, rows in tables.items():
         store.write(table, rows, 2024)
-    download = SeasonDownload(store, 2024, today, progress, schedule_is_stale=not answered.passed)
+    download = SeasonDownload(store, 2024, today, savant_url(), progress, schedule_is_stale=not answered.passed)
     pitches = download.update()
     store.write(RAW_PITCHES, pitches, 2024)
     download.finish()
@@ -124,31 +127,31 @@ def test_an_interrupted_download_resumes(server, store, april):
 
 def test_every_line_arrives_despite_ties_and_an_outage_leaves_them(server, store, april):
     server.lines = {pitcher: pitcher / 1000 for pitcher in range(1, 1201)}
-    tables, result = stats_refresh.refresh_lines(store, 2024)
+    tables, result = stats_refresh.refresh_lines(store, 2024, stats_api_url())
     lines = tables[REPORTED_LINES]
     assert result.passed and lines.set_index("pitcher")["war"].to_dict() == server.lines
     assert (lines["innings"][0], lines["age"][0], lines["strikeout_rate"][0]) == (pytest.approx(100 / 3), 27, 0.25)
     store.write(REPORTED_LINES, lines, 2024)
     server.forced["/stats"] = "504"
-    tables, result = stats_refresh.refresh_lines(store, 2024)
+    tables, result = stats_refresh.refresh_lines(store, 2024, stats_api_url())
     assert REPORTED_LINES not in tables and not result.passed and "reported_lines is as of" in result.detail
 
 
 def test_a_reply_that_lacks_pitchers_is_refused_and_a_missing_war_is_unknown(server, store):
     server.lines = {1: 0.5, 2: None, 3: 0.0}
-    war = stats_refresh.refresh_lines(store, 2024)[0][REPORTED_LINES].set_index("pitcher")["war"]
+    war = stats_refresh.refresh_lines(store, 2024, stats_api_url())[0][REPORTED_LINES].set_index("pitcher")["war"]
     assert war.isna().tolist() == [False, True, False]
     server.longest_page = 2
-    tables, result = stats_refresh.refresh_lines(store, 2024)
+    tables, result = stats_refresh.refresh_lines(store, 2024, stats_api_url())
     assert REPORTED_LINES not in tables and "2 of its 3 pitchers" in result.detail
 
 
 def test_broken_lines_do_not_hold_back_the_schedule_or_the_players(server, store, monkeypatch):
     monkeypatch.setattr(stats_refresh, "SECONDS_LEFT_ALONE", 60)
     server.lines, server.forced["/stats"] = {1: 0.5}, "504"
-    tables, result = stats_refresh.refresh_lines(store, 2024)
+    tables, result = stats_refresh.refresh_lines(store, 2024, stats_api_url())
     assert [table.name for table in tables] == ["players"] and not result.passed
-    assert stats_refresh.refresh_schedule(store, 2024)[1].passed
+    assert stats_refresh.refresh_schedule(store, 2024, stats_api_url())[1].passed
 
 
 def test_new_days_arrive_while_the_schedule_is_stale(server, store, april):
@@ -175,6 +178,16 @@ def test_grading_completes_while_the_stats_api_is_down(server, store, april, mon
     assert len(store.read(PITCH_GRADES)) == (april["game_date"] < "2024-04-04").sum()
 
 
+def test_a_night_on_which_savant_answers_nothing_fails_and_keeps_what_is_stored(server, store, monkeypatch):
+    sync(store, date(2024, 4, 6))
+    before = store.read(RAW_PITCHES)
+    server.forced = {f"2024-04-{day:02d}": "504" for day in range(1, 8)}
+    monkeypatch.setenv("STOCKYARD_TODAY", "2024-04-07")
+    (problem,) = launch(store, "nightly", load_seasons=[2024]).problems
+    assert "failed its check readable for 2024: Savant sent none" in problem and "504" in problem
+    assert store.read(RAW_PITCHES).equals(before)
+
+
 def test_stale_data_is_reported(server, store):
     sync(store, date(2024, 4, 20))
     pitches, schedule = store.read(RAW_PITCHES), store.read(SCHEDULE)
@@ -193,7 +206,7 @@ def test_the_schedule_follows_the_calendar_and_catches_up(server, store, monkeyp
 
     def seasons_loaded(day):
         monkeypatch.setenv("STOCKYARD_TODAY", day)
-        tick = nightly_update(dg.build_schedule_context())
+        tick = nightly_update(dg.build_schedule_context(), stats_api=StatsApi(url=stats_api_url()))
         return (
             tick.skip_message
             if isinstance(tick, dg.SkipReason)
@@ -212,7 +225,7 @@ def test_the_schedule_follows_the_calendar_and_catches_up(server, store, monkeyp
 def test_a_missing_source_file_does_not_stop_the_night_in_silence(copy, monkeypatch):
     monkeypatch.setenv("STOCKYARD_DATA_DIR", str(copy.root))
     Settings(sources=["gone"]).save(copy)
-    tick = nightly_update(dg.build_schedule_context())
+    tick = nightly_update(dg.build_schedule_context(), stats_api=StatsApi(url=stats_api_url()))
     job = build_definitions(copy.root).resolve_job_def("nightly")
-    events = job.execute_in_process(tick.run_config, tags=tick.tags, raise_on_error=False).all_events
+    events = job.execute_in_process(tick.run_config, raise_on_error=False).all_events
     assert "gone is not there" in " ".join(result_of(events).problems)

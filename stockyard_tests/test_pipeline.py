@@ -5,20 +5,21 @@ import pandas as pd
 import pytest
 
 from stockyard_assets import api
-from stockyard_assets.defs.definitions import ASSETS, build_definitions
-from stockyard_assets.defs.instance import open_instance
+from stockyard_assets.defs.jobs import JOBS
 from stockyard_assets.defs.launch import launch
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.models.plan import Intent
+from stockyard_assets.registry.intent import Intent
+from stockyard_assets.store import migrations
 from stockyard_assets.store.files import read_json, swapped_in, write_json
 from stockyard_assets.store.folder import FORMAT_VERSION, Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.table_checks import check_plausible_values, check_schema, check_unique_key
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
+from stockyard_assets.store.tables.lines import REPORTED_LINES
 from stockyard_assets.store.tables.projections import WAR_PROJECTIONS
 from stockyard_assets.store.tables.registry import TABLES
 from stockyard_assets.store.tables.sources import RAW_PITCHES
-from stockyard_tests.helpers import LEAGUE, as_raw, modification_times, published, stockyard
+from stockyard_tests.helpers import LEAGUE, as_raw, events_of_last_run, modification_times, published, stockyard
 
 KEY = "game_pk, at_bat_number, pitch_number, season"
 GRADES = "season, pitcher, name, pitches, stuff_plus, location_plus, command_plus, pitching_plus, trust, in_sample"
@@ -41,18 +42,16 @@ def test_the_catalogue_has_what_users_rely_on(built):
     assert set(read_json(built.root / "constants" / "plus_scale_constants.json")["seasons"]) == {"2023", "2024"}
 
 
-def test_a_run_with_nothing_new_rewrites_nothing_and_still_materializes(copy):
+def test_a_run_with_nothing_new_rewrites_nothing_and_reports_nothing_new(copy):
     stockyard("leaderboard", "--data-dir", copy.root)
     before = modification_times(copy)
     with duckdb.connect(copy.root / "stockyard.duckdb", read_only=True):
         result = stockyard("run", "--data-dir", copy.root)
     assert result.code == 0 and "Training seasons: 2023" in result.text
     assert modification_times(copy) == before
-    with open_instance(copy) as instance:
-        run = instance.get_runs(limit=1)[0]
-        events = [entry.dagster_event for entry in instance.all_logs(run.run_id) if entry.dagster_event]
-    materialized = {event.asset_key for event in events if event.is_step_materialization}
-    assert {asset.key.to_user_string() for asset in ASSETS if asset.key not in materialized} == {"depth_study"}
+    assert not {event.asset_key.to_user_string() for event in events_of_last_run(copy) if event.asset_key} & {
+        table.name for table in TABLES
+    }
 
 
 def test_a_bad_file_fails_its_check_and_changes_nothing(copy, game, tmp_path):
@@ -129,16 +128,12 @@ def test_the_checks_on_tables_can_fail(game):
     assert not check_plausible_values(RAW_PITCHES, raw.assign(plate_x=float("nan"))).passed
 
 
-def test_the_nightly_job_cannot_train_and_puts_back_the_champions_run_values(copy):
-    job = build_definitions(copy.root).resolve_job_def("nightly")
-    names = {key.to_user_string() for key in job.asset_layer.executable_asset_keys}
+def test_the_nightly_job_cannot_train(copy):
+    names = {step.name for step in JOBS["nightly"].steps}
     assert {"raw_pitches", "champion", "shap_units", "season_report", "movers"} <= names
     assert not names & {"stuff_model", "evaluation", "promotion"}
-    champions = read_json(copy.run_values_file)
-    write_json(copy.run_values_file, champions | {"neutral": [0] * 9})
     Settings(sources=Settings.load(copy).sources, train_seasons=[2023, 2024]).save(copy)
-    assert not launch(copy, "nightly", [2024]).problems
-    assert read_json(copy.run_values_file) == champions and not Intent.load(copy).trains
+    assert not launch(copy, "nightly").problems and Intent.load(copy).plan is None
 
 
 def test_one_pitchers_folder_names_him_forecasts_nothing_and_can_drop_a_season(season, tmp_path):
@@ -155,3 +150,12 @@ def test_one_pitchers_folder_names_him_forecasts_nothing_and_can_drop_a_season(s
     store.path(RAW_PITCHES, 2023).unlink()
     assert stockyard("run", files[1], "--data-dir", store.root).code == 0
     assert not [table.name for table in TABLES if table.by_season and store.has(table, 2023)]
+
+
+def test_the_upgrade_blanks_a_war_that_was_never_known(copy):
+    lines = copy.read(REPORTED_LINES, 2022)[:3].assign(
+        war=0.0, fip=[None, 4.0, None], source=["stats_api", "stats_api", "fangraphs"]
+    )
+    copy.write(REPORTED_LINES, lines, 2022)
+    migrations.blank_unknown_war(copy)
+    assert copy.read(REPORTED_LINES, 2022)["war"].isna().tolist() == [True, False, False]

@@ -11,7 +11,7 @@ from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import Explanations
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, bundle_constants, scale_of
-from stockyard_assets.models.bundle import SHIPPED, Bundle, champion_or_shipped
+from stockyard_assets.models.bundle import Bundle, bundle_for_new_pitches
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
@@ -80,7 +80,7 @@ def _graded(pitches: Pitches, data_dir: DataDir) -> tuple[GradedFile, Bundle, fl
     from stockyard_assets.sources.to_grade import read_pitches
 
     store = upgraded(Store(data_folder(data_dir).resolve()))
-    bundle = Bundle(SHIPPED) if store.simulated else champion_or_shipped(store)
+    bundle = bundle_for_new_pitches(store)
     given = read_pitches(pitches if isinstance(pitches, list | tuple) else [pitches])
     graded = grade_file(given, bundle, None if store.simulated else store)
     in_sample = bool(graded.pitches["season"].isin(bundle.seasons).any())

@@ -4,6 +4,8 @@ import os
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+from stockyard_assets.errors import StockyardError
+
 # Savant has pitches from 2008. Downloads of season lines start with Statcast itself.
 FIRST_SEASON, FIRST_SEASON_OF_LINES = 2008, 2015
 TIME_ZONE = "America/New_York"
@@ -23,4 +25,9 @@ def is_closed(season: int) -> bool:
 def today() -> date:
     """Baseball's date, which is US Eastern. STOCKYARD_TODAY replays an earlier morning."""
     replayed = os.environ.get("STOCKYARD_TODAY")
-    return date.fromisoformat(replayed) if replayed else datetime.now(ZoneInfo(TIME_ZONE)).date()
+    try:
+        return date.fromisoformat(replayed) if replayed else datetime.now(ZoneInfo(TIME_ZONE)).date()
+    except ValueError as error:
+        raise StockyardError(
+            f"STOCKYARD_TODAY is {replayed!r}, which is not a date. Write it as 2024-06-15."
+        ) from error

@@ -9,7 +9,6 @@ import typer
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, parse_seasons
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.sources import RAW_PITCHES
@@ -32,7 +31,7 @@ def run(
     if sources and (download or refresh):
         raise StockyardError("--from uses no network, so it cannot go with --download or --refresh.")
     wanted = parse_seasons(seasons, "--seasons") if seasons else None
-    changes: dict = {"sources": [str(path.resolve()) for path in sources or []]} if sources or download else {}
+    changes: dict = {}
     if train_seasons:
         changes["train_seasons"] = (
             [] if train_seasons == "complete" else parse_seasons(train_seasons, "--train-seasons")
@@ -41,14 +40,15 @@ def run(
         changes["points_per_sd"] = points_per_sd
     plan = {"recipe": _read_recipe(recipe)} if recipe else None
     from stockyard_assets.cli.jobs import building, update
+    from stockyard_assets.defs.resources import with_sources
     from stockyard_assets.sources.savant.download_log import mark_for_refresh
     from stockyard_assets.sources.seasons import default_seasons
 
     store = Store(data_dir.resolve())
     with building(store):
         settings = replace(Settings.load(store), **changes)
-        if store.simulated and (sources or download):
-            raise StockyardError(f"{store.root} holds the simulated league. Give real data a folder of its own.")
+        if sources or download:
+            settings = with_sources(store, settings, sources or [])
         if refresh and settings.sources:
             raise StockyardError("This folder loads from files. Add --download to refresh from Savant.")
         if not settings.sources:
@@ -86,14 +86,31 @@ def retrain(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
 
 
 def rollback(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
-    """Go back to the previous champion, and regrade with it."""
+    """Go back to the previous champion, and regrade with it. If it is interrupted, run it again."""
     from stockyard_assets.cli.jobs import building, finish, run_job
-    from stockyard_assets.models.bundle import roll_back
+    from stockyard_assets.registry.champions import roll_back
 
     store = _existing(data_dir)
     with building(store):
-        typer.echo(f"Rolled back to {roll_back(store).describe()}.")
-        finish(*run_job(store, "challenge", plan={"hold": True}))
+        restored, replaced = roll_back(store)
+        typer.echo(f"Rolled back to {restored.describe()}. `stockyard adopt {replaced}` goes forward again.")
+        finish(*run_job(store, "regrade"))
+
+
+def adopt(
+    model: Annotated[str | None, typer.Argument(help="A former champion's id; by default the shipped model.")] = None,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+) -> None:
+    """Make the model that ships with Stockyard the champion, or a former champion, and regrade with it."""
+    from stockyard_assets.cli.jobs import building, finish, run_job
+    from stockyard_assets.registry import champions
+
+    store = _existing(data_dir)
+    with building(store):
+        before, adopted = store.champion_id(), champions.adopt(store, model)
+        undo = "It was the champion already." if adopted.id == before else "`stockyard rollback` undoes this."
+        typer.echo(f"Adopted {adopted.describe()}. {undo}")
+        finish(*run_job(store, "regrade"))
 
 
 def depth_study(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
@@ -113,15 +130,11 @@ def depth_study(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
 
 def _through_the_gate(data_dir: Path, job: str, plan: dict | None = None) -> None:
     from stockyard_assets.cli.jobs import building, finish, run_job
-    from stockyard_assets.models.plan import Intent
+    from stockyard_assets.registry.intent import Intent
 
     store = _existing(data_dir)
     with building(store):
-        prices = signature(store.run_values_file)
         result, verdict = run_job(store, job, plan=plan)
-        if verdict and not verdict.passed and signature(store.run_values_file) != prices:
-            # It trained on other pitches than the champion did, so the champion's run values must be put back.
-            run_job(store, "challenge", plan={"hold": True})
         finish(result, verdict)
         if not verdict:
             typer.echo(Intent.load(store).reason)
@@ -145,12 +158,18 @@ def _read_recipe(path: Path) -> str:
 
 
 def _say_where(store: Store) -> None:
-    from stockyard_assets.models.plan import Intent
+    from stockyard_assets.models.bundle import champion_or_shipped
+    from stockyard_assets.registry.intent import Intent
 
     if not store.has(RAW_PITCHES):
         say("No pitches are stored yet, so there are no grades.")
-    elif not (intent := Intent.load(store)).trains:
-        say(intent.reason)
+    else:
+        intent = Intent.load(store)
+        say(
+            f"{intent.reason} Grades come from {champion_or_shipped(store).describe()}."
+            if intent.plan
+            else intent.reason
+        )
     say(f"Tables: {store.root / 'stockyard.duckdb'}")
     if (report := store.reports / "index.html").exists():
         say(f"Report: {report}")

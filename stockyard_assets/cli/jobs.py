@@ -9,18 +9,20 @@ import typer
 
 from stockyard_assets.cli.loading import announce_files, sources_are_gone
 from stockyard_assets.cli.output import print_records, say
+from stockyard_assets.defs.assets.gate import GATE
+from stockyard_assets.defs.declaring import Step
+from stockyard_assets.defs.jobs import JOBS
 from stockyard_assets.defs.launch import launch
-from stockyard_assets.defs.resources import locked_with_catalogue
+from stockyard_assets.defs.resources import locked_with_catalogue, settings_on_trial
 from stockyard_assets.defs.results import RunResult
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.registry.verdicts import Verdict, read_verdicts
-from stockyard_assets.sources.seasons import seasons_in_play
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 REJECTED_EXIT_CODE = 3
-SOURCE_ASSETS = ("raw_pitches", "reported_lines")
 
 
 @contextmanager
@@ -35,15 +37,14 @@ def building(store: Store) -> Iterator[None]:
         log.removeHandler(handler)
 
 
-def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tuple[RunResult, Verdict | None]:
+def run_job(store: Store, job: str, **options: Any) -> tuple[RunResult, Verdict | None]:
     """Launch a job, and print its warnings and any verdict."""
     verdicts_before = len(read_verdicts(store))
-    result = launch(store, job, [*seasons_in_play(store, loads), *(options.get("load_seasons") or [])], **options)
-    for check in result.failed_checks:
-        if not check.blocking:
-            *earlier, latest = check.detail.splitlines()
-            others = f" (and {len(earlier)} earlier seasons; see the UI)" if earlier else ""
-            say(f"Warning from {check.asset} ({check.check}): {latest}{others}")
+    result = launch(store, job, **options)
+    if result.was_interrupted:
+        raise KeyboardInterrupt
+    for step in JOBS[job].steps:
+        _print_warnings(store, step)
     verdict = next(iter(read_verdicts(store)[verdicts_before:]), None)
     if verdict:
         print_records(verdict.rows())
@@ -51,11 +52,23 @@ def run_job(store: Store, job: str, loads: bool = False, **options: Any) -> tupl
     return result, verdict
 
 
+def _print_warnings(store: Store, step: Step) -> None:
+    """From the ledger, so that a warning is repeated for as long as it stands."""
+    if not (checks := [check for check in step.checks if not check.blocking and check != GATE]):
+        return
+    results = {s: read_entry(store, step.name, s).latest_results(step.name) for s in step.known_seasons(store)}
+    for name in (check.name for check in checks):
+        if failed := [(s, found[name]) for s, found in results.items() if name in found and not found[name].passed]:
+            *earlier, (season, result) = failed
+            others = f" (and {len(earlier)} earlier seasons; see the UI)" if earlier else ""
+            say(f"Warning from {step.name} ({name}): {f'{season}: ' if season else ''}{result.detail}{others}")
+
+
 def finish(result: RunResult, verdict: Verdict | None = None) -> None:
-    if verdict and not verdict.passed:
-        raise typer.Exit(REJECTED_EXIT_CODE)
     if result.problems:
         raise StockyardError("\n".join(result.problems))
+    if verdict and not verdict.passed:
+        raise typer.Exit(REJECTED_EXIT_CODE)
 
 
 def update(
@@ -65,40 +78,20 @@ def update(
     plan: dict[str, Any] | None,
     cluster: str | None = None,
 ) -> None:
-    """The main job. Settings that turn out not to work are not kept, or every later run would fail on them."""
-    previous, worked = Settings.load(store), False
+    """The main job."""
     say(f"Data folder: {store.root}{' (SIMULATED)' if store.simulated else ''}")
     say(f"Source: {', '.join(settings.sources) or 'Baseball Savant and the MLB Stats API'}")
-    loads = settings.sources != previous.sources or not sources_are_gone(store, settings)
+    loads = settings.sources != Settings.load(store).sources or not sources_are_gone(store, settings)
     if not loads:
         say("  These are gone, so nothing new is loaded. What is stored stays, and is brought up to date.")
     elif settings.sources:
         announce_files(store, settings, load_seasons)
-    settings.save(store)
     say(f"Training seasons: {', '.join(map(str, settings.train_seasons)) or 'every complete season'}")
-    try:
-        result, verdict = run_job(
-            store,
-            "update" if loads else "challenge",
-            loads=loads,
-            load_seasons=load_seasons,
-            plan=plan,
-            cluster=cluster,
-        )
-        worked = not result.failed_assets & {*SOURCE_ASSETS, "training_plan"}
-    except KeyboardInterrupt:
-        worked = True
-        raise
-    finally:
-        if not worked and (previous.sources or store.has(RAW_PITCHES)):
-            previous.save(store)
-    if verdict and not verdict.passed:
-        say("Bringing the rest up to date with the present champion.")
-        result, _ = run_job(store, "challenge", plan={"hold": True})
-    finish(result)
-    if not settings.sources and (
-        empty := [season for season in load_seasons or [] if not store.has(RAW_PITCHES, season)]
-    ):
+    failed_steps: set[str] = set()
+    with settings_on_trial(store, settings, lambda: failed_steps):
+        job = "update" if loads else "challenge"
+        result, verdict = run_job(store, job, load_seasons=load_seasons, plan=plan, cluster=cluster)
+        failed_steps |= result.failed_steps
+    finish(result, verdict if plan else None)
+    if not settings.sources and (empty := [s for s in load_seasons or [] if not store.has(RAW_PITCHES, s)]):
         say(f"Savant has no pitches of {', '.join(map(str, empty))} yet.")
-    if plan:
-        finish(result, verdict)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from stockyard_assets.cli.output import say
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.sources.local_files import PITCHES, SourceFile, survey
+from stockyard_assets.sources.local_files import PITCHES, SourceFile, raise_any_error, survey
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import REPORTED_LINES
@@ -16,7 +16,7 @@ FILES_LISTED = 30
 
 def announce_files(store: Store, settings: Settings, seasons: list[int] | None) -> None:
     """Says which season each file was given, and what is skipped. Raises if the run could load nothing asked for."""
-    files = survey(store, settings)
+    raise_any_error(files := survey(store, settings))
     held = sorted({season for file in files for season in file.holds.get(PITCHES, [])})
     if lacking := sorted(set(seasons or []) - {*held, *store.seasons(RAW_PITCHES)}):
         message = f"There are no pitches of {_listed(lacking)}. The files hold {_listed(held) or 'none'}."

@@ -8,9 +8,12 @@ from collections.abc import Callable
 
 import typer
 
+from stockyard_assets.baseball.calendar import today
 from stockyard_assets.cli import build_commands, daily_commands, file_commands, read_commands, service_commands
-from stockyard_assets.errors import StockyardError
+from stockyard_assets.cli.output import say
+from stockyard_assets.errors import INTERRUPTED, StockyardError, in_one_line
 
+INTERRUPTED_EXIT_CODE = 130
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Build": [build_commands.demo, build_commands.run, service_commands.ui, service_commands.nightly],
     "Read": [
@@ -21,7 +24,13 @@ PANELS: dict[str, list[Callable[..., None]]] = {
         read_commands.project,
     ],
     "Each morning": [daily_commands.start, daily_commands.movers, daily_commands.whatif],
-    "Models": [build_commands.challenge, build_commands.retrain, build_commands.rollback, build_commands.depth_study],
+    "Models": [
+        build_commands.challenge,
+        build_commands.retrain,
+        build_commands.rollback,
+        build_commands.adopt,
+        build_commands.depth_study,
+    ],
 }
 
 app = typer.Typer(
@@ -42,6 +51,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
+        today()  # A bad STOCKYARD_TODAY is refused before anything starts.
         app()
     except (StockyardError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {in_one_line(error)}")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED_EXIT_CODE:
+            say(INTERRUPTED)
+        raise

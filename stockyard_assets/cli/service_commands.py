@@ -1,8 +1,11 @@
 """The Dagster UI, and the nightly schedule that its daemon runs."""
 
 import os
+import socket
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Annotated
 
@@ -24,10 +27,23 @@ class Switch(StrEnum):
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Serve the Dagster UI on loopback, with the daemon that runs schedules."""
+    from stockyard_assets.defs.housekeeping import keep_house
+    from stockyard_assets.defs.instance import open_instance
+
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise StockyardError(
+            f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). "
+            "The UI may be running already; if not, choose another with --port."
+        ) from error
     store = upgraded(Store.for_reading(data_dir))
-    command, environment = _dagster(store, "dev", "--host", "127.0.0.1", "--port", str(port), "--log-level", "warning")
-    say(f"Serving {store.root}{' (SIMULATED)' if store.simulated else ''} at http://127.0.0.1:{port}. Ctrl-C stops it.")
-    os.execve(command[0], command, environment)
+    with _dagster(store, "dev", "--host", "127.0.0.1", "--port", str(port), "--log-level", "warning") as (command, env):
+        with open_instance(store) as instance:
+            keep_house(store, instance, on_restart=True)
+        marked = f"{store.root}{' (SIMULATED)' if store.simulated else ''}"
+        say(f"Serving {marked} at http://127.0.0.1:{port}. Ctrl-C stops it.")
+        os.execve(command[0], command, env)
 
 
 def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
@@ -37,8 +53,11 @@ def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
 
     store = upgraded(Store.for_reading(data_dir))
     if switch != Switch.status:
-        command, environment = _dagster(store, "schedule", "start" if switch == Switch.on else "stop", "nightly_update")
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        with _dagster(store, "schedule", "start" if switch == Switch.on else "stop", "nightly_update") as (
+            command,
+            env,
+        ):
+            done = subprocess.run(command, env=env, capture_output=True, text=True)
         if done.returncode:
             raise StockyardError(f"Dagster could not switch the schedule: {done.stderr.strip().splitlines()[-1]}")
     for line in nightly_status(store):
@@ -47,11 +66,14 @@ def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
         typer.echo(season_note(store, seasons[-1]))
 
 
-def _dagster(store: Store, *arguments: str) -> tuple[list[str], dict[str, str]]:
-    from stockyard_assets.defs.instance import dagster_home, workspace_file
+@contextmanager
+def _dagster(store: Store, *arguments: str) -> Iterator[tuple[list[str], dict[str, str]]]:
+    """One of Dagster's commands for this folder, and the environment to run it in."""
+    from stockyard_assets.defs.instance import usable_home, workspace_file
 
     store.create()
-    folder = {"DAGSTER_HOME": str(dagster_home(store)), "STOCKYARD_DATA_DIR": str(store.root)}
-    # Dagster's own commands warn that `dg` supersedes them, which is nothing that a user here can act on.
-    environment = os.environ | folder | {"PYTHONWARNINGS": "ignore"}
-    return [sys.executable, "-m", "dagster", *arguments, "--workspace", str(workspace_file(store))], environment
+    with usable_home(store) as home:
+        folder = {"DAGSTER_HOME": str(home), "STOCKYARD_DATA_DIR": str(store.root)}
+        # Dagster's own commands warn that `dg` supersedes them, which is nothing that a user here can act on.
+        environment = os.environ | folder | {"PYTHONWARNINGS": "ignore"}
+        yield [sys.executable, "-m", "dagster", *arguments, "--workspace", str(workspace_file(store))], environment

@@ -4,5 +4,6 @@ import warnings
 
 import dagster as dg
 
-# Single-run backfills are marked beta. The pin below Dagster 1.14 is what guards against their changing.
+# Single-run backfills are in beta, and partitioned checks in preview. The pin below Dagster 1.14 guards both.
 warnings.filterwarnings("ignore", category=dg.BetaWarning)
+warnings.filterwarnings("ignore", category=dg.PreviewWarning)

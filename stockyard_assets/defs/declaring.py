@@ -1,182 +1,130 @@
-"""The two decorators behind every asset. They turn a plain function into a Dagster asset with inline checks."""
+"""How an asset is declared: a plain function under one of two decorators."""
+
+from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import dagster as dg
-
-from stockyard_assets.baseball.calendar import FIRST_SEASON, TIME_ZONE
-from stockyard_assets.defs.building import TABLE_CHECKS, Build, Check
-from stockyard_assets.defs.notes import as_metadata
-from stockyard_assets.defs.resources import DataFolder
-from stockyard_assets.errors import StockyardError
+from stockyard_assets.check_result import CheckResult
+from stockyard_assets.store.fingerprints import code_version
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.ledger import Entry, read_entry
-from stockyard_assets.store.schema import SQL_TYPES, Table
+from stockyard_assets.store.ledger import recorded_seasons
+from stockyard_assets.store.schema import Table
+from stockyard_assets.store.table_checks import check_plausible_values, check_schema, check_unique_key
 
-SEASONS = dg.TimeWindowPartitionsDefinition(
-    cron_schedule="0 0 1 1 *", fmt="%Y", start=str(FIRST_SEASON), end_offset=1, timezone=TIME_ZONE
-)
-
-Assets = Sequence[dg.AssetsDefinition]
-Decorator = Callable[[Callable[..., Any]], dg.AssetsDefinition]
-Entries = dict[int | None, tuple[Entry, bool]]
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def season_tags(seasons: Sequence[int]) -> dict[str, str]:
-    return {
-        "dagster/asset_partition_range_start": str(min(seasons)),
-        "dagster/asset_partition_range_end": str(max(seasons)),
-    }
+@dataclass(frozen=True)
+class Check:
+    name: str
+    description: str
+    blocking: bool = True
+    """A failure then keeps the rows from being written, and fails the run. Otherwise it is a warning."""
+    stops_downstream: bool = True
+    """If not, later assets go on with the last good rows, and the run fails only at its end."""
 
 
-def season_asset(
-    *tables: Table,
-    group_name: str,
-    deps: Assets = (),
-    needs: Table | None = None,
-    other_inputs: Callable[[Store, int], Any] | None = None,
-    checks: Sequence[Check] = (),
-    is_source: bool = False,
-    selective: bool = False,
-    afterwards: Callable[[Store], None] | None = None,
-) -> Decorator:
-    """An asset partitioned by season, whose body takes `(season, store)`.
+READABLE = Check("readable", "Every file or reply is what it should be, with the needed columns in the right units.")
+TABLE_CHECKS = {
+    Check("schema", "The declared columns are present."): check_schema,
+    Check("unique_key", "No key repeats."): check_unique_key,
+    Check("plausible_values", "Ranges and null rates are as declared."): check_plausible_values,
+}
 
-    A season that lacks the table `needs` is empty. A `selective` asset builds only the folder's `load_seasons`.
+
+@dataclass
+class Built:
+    """What an asset's function returns. Nothing in it is written until its blocking checks pass."""
+
+    tables: Mapping[Table, pd.DataFrame] = field(default_factory=dict)
+    files: Mapping[Path, bytes] = field(default_factory=dict)
+    check_results: Mapping[Check, CheckResult] = field(default_factory=dict)
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """Shown in the UI: numbers, text, lists of records, or what `metadata.plot` and `metadata.link` return."""
+    depends_on: Sequence[Path] = ()
+    """Files that the function saved itself, without which it must run again."""
+    on_saved: Callable[[], None] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One function, which builds an asset of its own name and one for each of its tables.
+
+    It takes `season` (if it has seasons), `store`, and by name any typed resource, and a `config`.
     """
 
-    def decorate(body: Callable[..., Any]) -> dg.AssetsDefinition:
-        build = _build(body.__name__, tables, checks, deps, other_inputs, is_source)
+    function: Callable[..., Any]
+    tables: Sequence[Table]
+    by_season: bool
+    group_name: str
+    deps: Sequence[Step] = ()
+    checks: Sequence[Check] = ()
+    needs: Sequence[Table] = ()
+    """It has the seasons that any of these tables has."""
+    looks_back: Mapping[Step, int] = field(default_factory=dict)
+    """How many earlier seasons it reads of a dependency, so that the UI can show it as out of date."""
+    other_inputs: Callable[..., Any] | None = None
+    """Given the store and any season: whatever it depends on besides tables, its dependencies' files and its code."""
+    source_seasons: Callable[[Store], Iterable[int]] | None = None
+    """Makes it a source, of these seasons. A source keeps what it has when nothing arrives."""
+    selective: bool = False
+    """Whether a run's `load_seasons` replace its `source_seasons`."""
+    on_request: bool = False
+    """Whether it is built only when it alone is asked for."""
+    afterwards: Callable[[Store], None] | None = None
 
-        def of_season(folder: DataFolder, store: Store, season: int) -> tuple[Entry, bool]:
-            if selective and folder.load_seasons is not None and season not in folder.load_seasons:
-                return read_entry(store, build.name, season), False
-            if needs and not store.has(needs, season):
-                has_leftovers = any(store.has(table, season) for table in tables)
-                return build.run(store, season, lambda: None) if has_leftovers else (Entry(), False)
-            return build.run(store, season, partial(body, season, store))
+    @property
+    def name(self) -> str:
+        return self.function.__name__
 
-        def run(context: dg.AssetExecutionContext, folder: DataFolder) -> Entries:
-            store = folder.store
-            # A new champion regrades every season, whichever ones this run was asked for.
-            outdated = {season for table in tables for season in store.seasons_of_other_champions(table)}
-            entries: Entries = {}
-            for season in sorted({*map(int, context.partition_keys), *outdated}):
-                entries[season] = of_season(folder, store, season)
-                if build.blocked_by(entries[season][0].check_results):
-                    break
-            if afterwards:
-                afterwards(store)
-            return entries
+    @property
+    def is_source(self) -> bool:
+        return self.source_seasons is not None
 
-        policy = dg.BackfillPolicy.single_run()
-        return _asset(
-            build, body, run, deps=deps, group_name=group_name, partitions_def=SEASONS, backfill_policy=policy
-        )
+    @property
+    def code_version(self) -> str:
+        return code_version(self.function.__module__)
 
-    return decorate
+    @cached_property
+    def parameters(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.function).parameters
 
+    @cached_property
+    def assets(self) -> dict[str, Table | None]:
+        """By name, each with its table if it is one."""
+        return {self.name: None} | {table.name: table for table in self.tables}
 
-def spanning_asset(
-    *tables: Table,
-    group_name: str,
-    deps: Assets = (),
-    watches: Assets | None = None,
-    other_inputs: Callable[[Store], Any] | None = None,
-    checks: Sequence[Check] = (),
-    config_schema: dict[str, dg.Field] | None = None,
-) -> Decorator:
-    """An asset that spans seasons, whose body takes `(store)` and any config by name."""
+    def checks_of(self, asset: str) -> list[Check]:
+        return [*(self.checks if asset == self.name else ()), *(TABLE_CHECKS if self.assets[asset] else ())]
 
-    def decorate(body: Callable[..., Any]) -> dg.AssetsDefinition:
-        build = _build(body.__name__, tables, checks, deps if watches is None else watches, other_inputs)
+    def description_of(self, asset: str) -> str:
+        grain = table.grain if (table := self.assets[asset]) else ""
+        return f"{grain} {inspect.getdoc(self.function) or ''}".strip() if asset == self.name else grain
 
-        def run(context: dg.AssetExecutionContext, folder: DataFolder) -> Entries:
-            config = context.op_execution_context.op_config or {}
-            configured = replace(build, config=config)
-            return {None: configured.run(folder.store, None, partial(body, folder.store, **config))}
+    def known_seasons(self, store: Store) -> Sequence[int | None]:
+        """Those of which it has a file or a record. An asset that spans seasons has the one season None."""
+        if not self.by_season:
+            return [None]
+        stored = {season for table in self.tables for season in store.seasons(table)}
+        return sorted({*stored, *recorded_seasons(store, self.name)})
 
-        return _asset(build, body, run, deps=deps, group_name=group_name, config_schema=config_schema)
-
-    return decorate
-
-
-def _build(
-    name: str,
-    tables: Sequence[Table],
-    checks: Sequence[Check],
-    watches: Assets,
-    other_inputs: Callable[..., Any] | None,
-    is_source: bool = False,
-) -> Build:
-    every_check = [*checks, *(TABLE_CHECKS if tables else ())]
-    return Build(name, tables, every_check, [asset.key.to_user_string() for asset in watches], other_inputs, is_source)
+    def seasons_read(self, store: Store, dependency: Step, season: int | None) -> Sequence[int | None]:
+        if not dependency.by_season or season is None:
+            return dependency.known_seasons(store)
+        return range(season - self.looks_back.get(dependency, 0), season + 1)
 
 
-def _asset(
-    build: Build,
-    body: Callable[..., Any],
-    run: Callable[[dg.AssetExecutionContext, DataFolder], Entries],
-    **options: Any,
-) -> dg.AssetsDefinition:
-    def compute(context: dg.AssetExecutionContext, folder: DataFolder) -> None:  # type: ignore[misc]
-        try:
-            entries = run(context, folder)
-        except StockyardError as error:
-            raise dg.Failure(str(error), allow_retries=False) from None
-        yield from _report(build, folder.store, entries)
-
-    specs = [
-        dg.AssetCheckSpec(c.name, asset=build.name, description=c.description, blocking=c.blocking)
-        for c in build.checks
-    ]
-    columns = [
-        dg.TableColumn(column.name, SQL_TYPES[column.type], column.doc)
-        for table in build.tables[:1]
-        for column in table.columns
-    ]
-    return dg.asset(
-        name=build.name,
-        description=inspect.getdoc(body) or build.tables[0].grain,
-        check_specs=specs,
-        metadata={"dagster/column_schema": dg.TableSchema(columns)} if columns else None,
-        output_required=False,
-        **options,
-    )(compute)
+def season_asset(*tables: Table, **options: Any) -> Callable[[Callable[..., Any]], Step]:
+    """An asset partitioned by season. The options are the fields of `Step`."""
+    return lambda function: Step(function, tables, by_season=True, **options)
 
 
-def _report(build: Build, store: Store, entries: Entries) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
-    results = [_check_result(check, entries) for check in build.checks]
-    if blocking := [r for r, check in zip(results, build.checks, strict=True) if check.blocking and not r.passed]:
-        yield from blocking
-        return
-    # The seasons of a run share one metadata entry, so it shows the latest in full and the size of each.
-    filled = {season: entry.notes for season, (entry, _) in entries.items() if entry.notes}
-    notes = dict(filled[max(filled, key=lambda season: season or 0)]) if filled else {"status": "nothing to build"}
-    if sizes := {str(season): found["rows"] for season, found in filled.items() if season and "rows" in found}:
-        notes["rows by season"] = ", ".join(f"{season}: {rows:,}" for season, rows in sizes.items())
-    if len(entries) == 1 and "rows" in notes:
-        notes["dagster/row_count"] = notes["rows"]
-    notes.pop("rows", None)
-    notes["rebuilt"] = ", ".join(str(s or "yes") for s, (_, fresh) in entries.items() if fresh and s in filled) or "no"
-    if store.simulated:
-        notes["data"] = "SIMULATED"
-    yield dg.MaterializeResult(metadata=as_metadata(notes, store), check_results=results)
-
-
-def _check_result(check: Check, entries: Entries) -> dg.AssetCheckResult:
-    found = {season: e.check_results[check.name] for season, (e, _) in entries.items() if check.name in e.check_results}
-    failed = {season: result for season, result in found.items() if not result.passed}
-    shown = failed or found
-    details = dict.fromkeys(f"{season}: {f.detail}" if season else f.detail for season, f in shown.items())
-    return dg.AssetCheckResult(
-        check_name=check.name,
-        passed=not failed,
-        description="\n".join(details) or "nothing to check",
-        severity=dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN,
-        metadata=as_metadata({"details": [row for result in shown.values() for row in result.rows or []]}),
-    )
+def spanning_asset(*tables: Table, **options: Any) -> Callable[[Callable[..., Any]], Step]:
+    """An asset that spans seasons."""
+    return lambda function: Step(function, tables, by_season=False, **options)

@@ -1,52 +1,26 @@
-"""The one factory behind the UI, the CLI and the tests."""
+"""The one factory behind the UI and the daemon."""
 
 from pathlib import Path
 
 import dagster as dg
 
-from stockyard_assets.defs.assets import daily, explain, gate, grades, pitches, projection, reports, sources, training
-from stockyard_assets.defs.resources import DataFolder
-from stockyard_assets.defs.schedules import nightly_update, tell_of_failure, yearly_retrain
+from stockyard_assets.defs.asset_graph import as_assets
+from stockyard_assets.defs.jobs import JOBS, define_job
+from stockyard_assets.defs.resources import build_resources
+from stockyard_assets.defs.schedules import keep_status_true, nightly_update, tell_of_failure, yearly_retrain
+from stockyard_assets.defs.steps import STEPS
 
-ASSETS = dg.load_assets_from_modules([sources, pitches, training, gate, grades, explain, projection, daily, reports])
-
-ON_REQUEST = dg.AssetSelection.groups("studies")
-TRAINING = dg.AssetSelection.groups("models") | dg.AssetSelection.assets("evaluation", "promotion")
-EVERYTHING = dg.AssetSelection.all() - ON_REQUEST
-STORED_DATA = EVERYTHING - dg.AssetSelection.groups("sources")
-
-JOBS = [
-    dg.define_asset_job("update", EVERYTHING, description="Bring every asset up to date, training only if needed."),
-    dg.define_asset_job(
-        "nightly",
-        EVERYTHING - TRAINING,
-        config=training.plan_config("nightly"),
-        description="New pitches, graded by the present champion.",
-    ),
-    dg.define_asset_job(
-        "challenge", STORED_DATA, description="Try the recipe in training_plan's config against the champion."
-    ),
-    dg.define_asset_job(
-        "retrain",
-        STORED_DATA,
-        config=training.plan_config("retrain"),
-        description="Refit the champion's recipe on today's pitches, through the gate.",
-    ),
-    dg.define_asset_job(
-        "study_depths",
-        ON_REQUEST | dg.AssetSelection.groups("training"),
-        description="Fit the location sub-models at depths 3 to 6.",
-    ),
-]
+ASSETS = [as_assets(step, STEPS) for step in STEPS]
 
 
-def build_definitions(data_dir: Path, executor: dg.ExecutorDefinition = dg.in_process_executor) -> dg.Definitions:
-    # One process by default: a process for each step would spend seconds on imports alone.
+def build_definitions(data_dir: Path) -> dg.Definitions:
+    # One process: a process for each step would spend seconds on imports alone.
+    resources, executor = build_resources(data_dir), dg.in_process_executor
     return dg.Definitions(
         assets=ASSETS,
-        jobs=JOBS,
+        jobs=[define_job(name, resources, executor) for name in JOBS],
         schedules=[nightly_update, yearly_retrain],
-        sensors=[tell_of_failure],
-        resources={"folder": DataFolder(path=str(data_dir))},
+        sensors=[tell_of_failure, keep_status_true],
+        resources=resources,
         executor=executor,
     )

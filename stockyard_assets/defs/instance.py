@@ -1,10 +1,16 @@
 """Dagster's own history, kept inside the data folder."""
 
+import re
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
-import yaml
+from sqlalchemy.exc import DatabaseError
 
+from stockyard_assets.errors import DISK_IS_FULL, StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 
@@ -38,15 +44,32 @@ def dagster_home(store: Store) -> Path:
     return home
 
 
-def open_instance(store: Store) -> dg.DagsterInstance:
+@contextmanager
+def usable_home(store: Store) -> Iterator[Path]:
+    """Dagster puts its home's path in a URL unescaped. One with `?` or `%` is given to it as a link with neither."""
     home = dagster_home(store)
-    has_own_storage = any(key.endswith("storage") for key in yaml.safe_load((home / "dagster.yaml").read_bytes()) or {})
-    event_log = {
-        "module": "stockyard_assets.defs.event_log",
-        "class": "KeptOpenEventLog",
-        "config": {"base_dir": str(home / "history" / "runs")},
-    }
-    return dg.DagsterInstance.local_temp(str(home), {} if has_own_storage else {"event_log_storage": event_log})
+    if not re.search("[?%]", str(home)):
+        yield home
+        return
+    with tempfile.TemporaryDirectory(prefix="stockyard-") as folder:
+        (link := Path(folder) / "dagster").symlink_to(home, target_is_directory=True)
+        yield link
+
+
+@contextmanager
+def open_instance(store: Store) -> Iterator[dg.DagsterInstance]:
+    try:
+        with usable_home(store) as home, dg.DagsterInstance.local_temp(str(home)) as instance:
+            yield instance
+    except DatabaseError as error:
+        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise StockyardError(
+                f"Dagster's history in {store.root / 'dagster'} is damaged. Delete that folder, which holds no data."
+            ) from error
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise StockyardError(DISK_IS_FULL) from error
+        raise
 
 
 def workspace_file(store: Store) -> Path:

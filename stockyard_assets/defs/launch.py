@@ -1,15 +1,14 @@
 """Run one of the jobs from a script, exactly as the UI would."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 
-from stockyard_assets.defs.assets.training import plan_config
-from stockyard_assets.defs.declaring import season_tags
-from stockyard_assets.defs.definitions import build_definitions
+from stockyard_assets.defs.housekeeping import FOLDER_TAG, fail_dead_runs
 from stockyard_assets.defs.instance import open_instance
+from stockyard_assets.defs.jobs import JOBS, define_job
+from stockyard_assets.defs.resources import build_resources
 from stockyard_assets.defs.results import RunResult, result_of
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.folder import Store
@@ -18,19 +17,20 @@ from stockyard_assets.store.folder import Store
 def launch(
     store: Store,
     job_name: str,
-    seasons: Sequence[int],
     load_seasons: list[int] | None = None,
     plan: dict[str, Any] | None = None,
     cluster: str | None = None,
 ) -> RunResult:
     """The caller holds the folder's lock. `plan` is the config of `training_plan`."""
-    folder = {"path": str(store.root), "load_seasons": load_seasons, "locked_by_launcher": True}
-    config = {
-        **plan_config(job_name, **plan or {}),
+    folder = {"load_seasons": load_seasons, "locked_by_launcher": True}
+    config = JOBS[job_name].run_config(**plan or {}) | {
         "resources": {"folder": {"config": folder}},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
+    tags = {FOLDER_TAG: str(store.root)}
     with open_instance(store) as instance:
+        # A run from the UI may be waiting for the lock, but an earlier one from the CLI can only be dead.
+        fail_dead_runs(instance, tags)
         if cluster:
             config["execution"] = {"config": {"cluster": {"existing": {"address": cluster}}}}
             recipe = dg.build_reconstructable_job(
@@ -38,11 +38,9 @@ def launch(
                 cluster_job.__name__,
                 reconstructable_kwargs={"data_dir": str(store.root), "job_name": job_name},
             )
-            return result_of(dg.execute_job(recipe, instance, config, season_tags(seasons)).all_events)
-        job = build_definitions(store.root).resolve_job_def(job_name)
-        return result_of(
-            job.execute_in_process(config, instance, raise_on_error=False, tags=season_tags(seasons)).all_events
-        )
+            return result_of(dg.execute_job(recipe, instance, config, tags).all_events)
+        job = define_job(job_name, build_resources(store.root), dg.in_process_executor)
+        return result_of(job.execute_in_process(config, instance, raise_on_error=False, tags=tags).all_events)
 
 
 def cluster_job(data_dir: str, job_name: str) -> dg.JobDefinition:
@@ -51,4 +49,4 @@ def cluster_job(data_dir: str, job_name: str) -> dg.JobDefinition:
         from dagster_dask import dask_executor
     except ModuleNotFoundError as error:
         raise StockyardError("--cluster needs the cluster extra. In the checkout: pip install '.[cluster]'") from error
-    return build_definitions(Path(data_dir), dask_executor).resolve_job_def(job_name)
+    return define_job(job_name, build_resources(Path(data_dir)), dask_executor)

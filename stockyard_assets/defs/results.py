@@ -5,46 +5,53 @@ from dataclasses import dataclass
 
 import dagster as dg
 
+from stockyard_assets.errors import INTERRUPTED
 
-@dataclass(frozen=True)
-class FailedCheck:
-    asset: str
-    check: str
-    detail: str
-    blocking: bool
+NOT_RUN = "not run"
+"""Metadata of a step that failed only because an earlier one did."""
+CANCELED = dg.DagsterEventType.RUN_CANCELED
 
 
 @dataclass(frozen=True)
 class RunResult:
-    errors: list[str]
-    failed_checks: list[FailedCheck]
-    failed_assets: set[str]
+    problems: list[str]
+    failed_steps: set[str]
+    """Those that failed of themselves, and not because the run was interrupted."""
 
     @property
-    def problems(self) -> list[str]:
-        blocked = [f"{c.asset} failed its check {c.check}. {c.detail}" for c in self.failed_checks if c.blocking]
-        return blocked + self.errors
+    def was_interrupted(self) -> bool:
+        return INTERRUPTED in self.problems
+
+
+def result_of_run(instance: dg.DagsterInstance, run_id: str) -> RunResult:
+    return result_of([entry.dagster_event for entry in instance.all_logs(run_id) if entry.dagster_event])
 
 
 def result_of(events: Sequence[dg.DagsterEvent]) -> RunResult:
-    failed_checks = [
-        FailedCheck(check.asset_key.to_user_string(), check.check_name, check.description or "", bool(check.blocking))
-        for event in events
-        if event.event_type == dg.DagsterEventType.ASSET_CHECK_EVALUATION
-        and not (check := event.asset_check_evaluation_data).passed
-    ]
-    blocked = {check.asset for check in failed_checks if check.blocking}
-    errors = [_explain(event) for event in events if event.is_step_failure and event.step_key not in blocked]
-    if not errors and not blocked:
-        errors = [str(event.message) for event in events if event.is_job_failure]
-    return RunResult(
-        list(dict.fromkeys(errors)), failed_checks, blocked | {str(e.step_key) for e in events if e.is_step_failure}
-    )
+    failures = {str(event.step_key): _explain(event) for event in events if event.is_step_failure}
+    problems = [problem for problem in failures.values() if problem]
+    if not problems:
+        problems = [_explain_run(event) for event in events if event.is_job_failure or event.event_type == CANCELED]
+    steps = {step for step, problem in failures.items() if problem not in (None, INTERRUPTED)}
+    return RunResult(list(dict.fromkeys(problems)), steps)
 
 
-def _explain(event: dg.DagsterEvent) -> str:
+def _explain(event: dg.DagsterEvent) -> str | None:
     failure = event.step_failure_data
     if failure.user_failure_data:
-        return str(failure.user_failure_data.description)
+        return None if NOT_RUN in failure.user_failure_data.metadata else str(failure.user_failure_data.description)
+    if _is_interruption(failure.error):
+        return INTERRUPTED
     error = failure.error and (failure.error.cause or failure.error)
     return f"{event.step_key} failed: {error.message.strip() if error else ''} (`stockyard ui` has the details)"
+
+
+def _explain_run(event: dg.DagsterEvent) -> str:
+    error = getattr(event.event_specific_data, "error", None)
+    if event.event_type == CANCELED or _is_interruption(error):
+        return INTERRUPTED
+    return (error.cause or error).message.strip() if error else str(event.message)
+
+
+def _is_interruption(error: object) -> bool:
+    return getattr(error, "cls_name", None) in (dg.DagsterExecutionInterruptedError.__name__, "KeyboardInterrupt")

@@ -1,18 +1,20 @@
-"""The nightly update, the retraining schedule that ships stopped, and word of a failed run."""
+"""The nightly update, the retraining schedule that ships stopped, word of a failed run, and housekeeping."""
 
 import os
 import subprocess
+from contextlib import suppress
 from datetime import datetime
 
 import dagster as dg
 
 from stockyard_assets.baseball.calendar import TIME_ZONE, today
-from stockyard_assets.defs.assets.training import plan_config
-from stockyard_assets.defs.declaring import season_tags
+from stockyard_assets.defs.housekeeping import keep_house
 from stockyard_assets.defs.instance import open_instance
-from stockyard_assets.defs.results import result_of
+from stockyard_assets.defs.jobs import JOBS
+from stockyard_assets.defs.resources import StatsApi
+from stockyard_assets.defs.results import result_of_run
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.sources.seasons import seasons_due, seasons_in_play
+from stockyard_assets.sources.seasons import seasons_due
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings, default_data_dir
 from stockyard_assets.store.tables.sources import RAW_PITCHES
@@ -23,28 +25,29 @@ HOOK_SECONDS = 30
 
 
 @dg.schedule(job_name="nightly", cron_schedule=NIGHTLY_CRON, execution_timezone=TIME_ZONE)
-def nightly_update() -> dg.RunRequest | dg.SkipReason:
+def nightly_update(stats_api: StatsApi) -> dg.RunRequest | dg.SkipReason:
     """New days and a trailing window, then the season's grades and reports by the present champion. It never trains."""
     store, load = _store(), None
-    if not Settings.load(store).sources and not (load := seasons_due(store, today())):
-        return dg.SkipReason(f"Off-season: on {today()} no games are being played, and last season's are all fetched.")
-    try:
-        seasons = seasons_in_play(store, with_sources=True)
-    except StockyardError:
-        # A source file is missing or damaged. The run fails on it in turn, where the failure is seen and told.
-        seasons = seasons_in_play(store, with_sources=False)
+    # A damaged file must not fail the tick, which no one is told of. The run fails on it in turn.
+    with suppress(StockyardError):
+        if not Settings.load(store).sources and not (load := seasons_due(store, today(), stats_api.url)):
+            return dg.SkipReason(f"Off-season: on {today()} no games are played, and last season's are all fetched.")
     folder = {"path": str(store.root), "load_seasons": load}
-    config = plan_config("nightly") | {"resources": {"folder": {"config": folder}}}
-    return dg.RunRequest(tags=season_tags(seasons), run_config=config)
+    return dg.RunRequest(run_config=JOBS["nightly"].run_config() | {"resources": {"folder": {"config": folder}}})
 
 
 @dg.schedule(job_name="retrain", cron_schedule="0 12 15 11 *", execution_timezone=TIME_ZONE)
 def yearly_retrain() -> dg.RunRequest | dg.SkipReason:
     """Each 15 November, refit the champion's recipe and put it through the gate."""
-    if not (store := _store()).has(RAW_PITCHES):
+    if not _store().has(RAW_PITCHES):
         return dg.SkipReason("No pitches are stored.")
-    seasons = seasons_in_play(store, with_sources=False)
-    return dg.RunRequest(tags=season_tags(seasons), run_config=plan_config("retrain"))
+    return dg.RunRequest(run_config=JOBS["retrain"].run_config())
+
+
+@dg.sensor(minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
+def keep_status_true(context: dg.SensorEvaluationContext) -> dg.SkipReason:
+    """Fails any run whose process has died, and after each run makes every asset's status agree with the files."""
+    return dg.SkipReason(keep_house(_store(), context.instance))
 
 
 @dg.run_failure_sensor(default_status=dg.DefaultSensorStatus.RUNNING, monitor_all_code_locations=True)
@@ -52,8 +55,8 @@ def tell_of_failure(context: dg.RunFailureSensorContext) -> None:
     """Runs the shell command in STOCKYARD_ON_FAILURE, if there is one, with the reason on its standard input."""
     if command := os.environ.get("STOCKYARD_ON_FAILURE"):
         run = context.dagster_run
-        events = [entry.dagster_event for entry in context.instance.all_logs(run.run_id) if entry.dagster_event]
-        message = "\n".join([f"Stockyard's {run.job_name} run {run.run_id} failed.", *result_of(events).problems, ""])
+        problems = result_of_run(context.instance, run.run_id).problems
+        message = "\n".join([f"Stockyard's {run.job_name} run {run.run_id} failed.", *problems, ""])
         subprocess.run(command, shell=True, input=message, text=True, timeout=HOOK_SECONDS, check=True)
 
 

@@ -14,12 +14,14 @@ from stockyard_assets.evaluation.bootstrap import Resampler
 from stockyard_assets.evaluation.held_out import held_out_pitches
 from stockyard_assets.evaluation.scoring import mean_by
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
+from stockyard_assets.models.labels import run_values_of
 from stockyard_assets.models.plan import Part, Plan, Split
 from stockyard_assets.models.stages import log_loss, probabilities
 from stockyard_assets.models.training import fitted, training_pitches
-from stockyard_assets.pitches.run_values import load_run_values
 from stockyard_assets.pitches.targets import LABELS
+from stockyard_assets.store.damage import cached
 from stockyard_assets.store.files import read_json, write_json
+from stockyard_assets.store.fingerprints import code_version
 from stockyard_assets.store.folder import Store
 
 GRID_INPUTS = ["zone_x", "zone_z", "same_hand"]
@@ -31,17 +33,19 @@ SHARE_OF_GRID_R = 0.75
 
 
 def judge_location_model(store: Store, plan: Plan, part: Part) -> dict[str, Any]:
-    path = plan.fit_folder(store, part, plan.final_split) / "judgement.json"
-    if not path.exists():
+    path = plan.fit_folder(store, part, plan.final_split) / f"judgement-{code_version(__name__)}.json"
+
+    def judge() -> None:
         write_json(path, _judge(pd.concat([_score(store, plan, part, split) for split in plan.held_out_splits])))
-    return read_json(path)
+
+    return cached(lambda: read_json(path), judge)
 
 
 def _score(store: Store, plan: Plan, part: Part, split: Split) -> pd.DataFrame:
-    model, prices = fitted(store, plan, part, split), load_run_values(store).by_count
-    pitches = held_out_pitches(store, split, [*model.features, *GRID_INPUTS, "pitch_type"], part)
+    model, prices = fitted(store, plan, part, split), run_values_of(store, plan).by_count
+    pitches = held_out_pitches(store, plan, split, [*model.features, *GRID_INPUTS, "pitch_type"], part)
     chances = probabilities(model.margins(pitches))
-    training = training_pitches(store, part, split, GRID_INPUTS)
+    training = training_pitches(store, plan, part, split, GRID_INPUTS)
     cells = pd.Series((training[LABELS].to_numpy() * prices[count_index(training)]).sum(axis=1)).groupby(
         _cell(training)
     )

@@ -5,9 +5,9 @@ import pandas as pd
 
 from stockyard_assets.evaluation.collapse import judge_location_model
 from stockyard_assets.grades.surface import value_surface
+from stockyard_assets.models.labels import run_values_of
 from stockyard_assets.models.plan import LOCATION_PARTS, Plan
 from stockyard_assets.models.training import fitted
-from stockyard_assets.pitches.run_values import load_run_values
 from stockyard_assets.store.folder import Store
 
 DEPTHS = (3, 4, 5, 6)
@@ -27,7 +27,7 @@ def study_depths(store: Store, plan: Plan) -> pd.DataFrame:
 
 
 def surfaces_by_depth(store: Store, plan: Plan) -> dict[tuple[str, int], np.ndarray]:
-    values, split = load_run_values(store), plan.held_out_splits[0]
+    values, split = run_values_of(store, plan), plan.held_out_splits[0]
     return {
         (part.name, depth): value_surface(fitted(store, at_depth(plan, depth), part, split), part, values, True)
         for part in LOCATION_PARTS

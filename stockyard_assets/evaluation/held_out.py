@@ -11,11 +11,12 @@ from stockyard_assets.evaluation.measures import measure_season
 from stockyard_assets.evaluation.scoring import RESULTS, score_pitches, score_units
 from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.models.labels import labels_file, run_values_of
 from stockyard_assets.models.plan import PARTS, PITCHING, Part, Plan, Split
 from stockyard_assets.models.training import fitted, fold_of
-from stockyard_assets.pitches.run_values import load_run_values
+from stockyard_assets.store.damage import cached
 from stockyard_assets.store.files import write_bytes
-from stockyard_assets.store.folder import Store
+from stockyard_assets.store.folder import Store, read_parquet
 from stockyard_assets.store.tables.lines import GAME_LINES
 
 
@@ -30,32 +31,37 @@ def evaluation_folder(store: Store, plan_id: str) -> Path:
 
 
 def held_out_pitches(
-    store: Store, split: Split, features: Sequence[str] | None = None, part: Part = PITCHING
+    store: Store, plan: Plan, split: Split, features: Sequence[str] | None = None, part: Part = PITCHING
 ) -> pd.DataFrame:
     def keep(pitches: pd.DataFrame) -> Any:
         in_fold = split.held_out_fold is None or fold_of(pitches["pitcher"]) == split.held_out_fold
         return part.sees(pitches) & in_fold
 
     assert split.held_out_season is not None
-    return read_regular_season(store, split.held_out_season, features, RESULTS, keep)
+    labels = labels_file(store, plan, split.held_out_season)
+    return read_regular_season(store, split.held_out_season, features, RESULTS, keep, labels)
 
 
 def grader_for(store: Store, plan: Plan, split: Split) -> Grader:
-    return Grader({part.name: fitted(store, plan, part, split) for part in PARTS}, load_run_values(store))
+    return Grader({part.name: fitted(store, plan, part, split) for part in PARTS}, run_values_of(store, plan))
 
 
 def evaluate(store: Store, plan: Plan) -> Evaluation:
     """Fits whatever the plan still lacks. The result is kept, since the gate asks for it again."""
     units_file, measures_file = (evaluation_folder(store, plan.id) / f"{n}.parquet" for n in ("units", "measures"))
-    if not measures_file.exists():
+
+    def measure() -> None:
         scored = pd.concat([_score(store, plan, split) for split in plan.held_out_splits], ignore_index=True)
         units = score_units(scored, store.read(GAME_LINES, plan.seasons[-1]))
         write_bytes(units_file, units.to_parquet())
         write_bytes(measures_file, measure_season(scored, units).to_parquet())
-    return Evaluation(pd.read_parquet(units_file), pd.read_parquet(measures_file))
+
+    return cached(
+        lambda: Evaluation(*(read_parquet(file).to_pandas() for file in (units_file, measures_file))), measure
+    )
 
 
 def _score(store: Store, plan: Plan, split: Split) -> pd.DataFrame:
     grader = grader_for(store, plan, split)
-    pitches = held_out_pitches(store, split)
+    pitches = held_out_pitches(store, plan, split)
     return score_pitches(pitches, grader.grade(pitches))

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyarrow.parquet as pq
 
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import read_json
-from stockyard_assets.store.folder import champion_of
+from stockyard_assets.store.folder import champion_of, read_parquet
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.shap import UNIT_FEATURES, UNITS, UNITS_LOCATION
 
@@ -49,7 +48,7 @@ class Explanations:
             path = folder / Path(table.relative_path(season)).name
             if not path.exists():
                 raise StockyardError(f"{path} is missing. Copy the whole shap folder, or run `stockyard run`.")
-            rows = pq.ParquetFile(path).read()
+            rows = read_parquet(path)
             if {champion_of(rows.schema), champion or meta["champion"]} != {meta["champion"]}:
                 raise StockyardError(f"{folder} holds files of more than one model. `stockyard run` repairs it.")
             return rows.to_pandas()

@@ -1,18 +1,23 @@
 """Fit a bundle's surrogates, and measure them on pitchers that they never saw."""
 
+import logging
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any
+from zipfile import is_zipfile
 
 import numpy as np
 
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
+from stockyard_assets.check_result import CheckResult
 from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_inputs, target_values
+from stockyard_assets.explain.checks import check_fidelity
 from stockyard_assets.explain.examples import Examples, gather_examples, hold_out_pitchers
 from stockyard_assets.explain.surrogate import Effort, fit_surrogate
-from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.store.files import write_bytes, write_json
+from stockyard_assets.models.bundle import Bundle, shipped_bundle
+from stockyard_assets.store.files import read_derived_json, read_json, write_bytes, write_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.shap import EXPLAINED
@@ -30,6 +35,19 @@ EFFORT = {
 FULL_EFFORT_PITCHES, LEAST_EFFORT = 600_000, 0.25
 
 Efforts = Mapping[tuple[str, str], Effort]
+
+
+def ensure_surrogates(store: Store, bundle: Bundle) -> CheckResult:
+    """Fit the bundle's surrogates, if any is missing or damaged, and say whether they are faithful."""
+    whole = all(is_zipfile(cell.path(bundle, model, kind)) for cell in CELLS for model, kind in EFFORT)
+    if not (whole and read_derived_json(bundle.fidelity_file)):
+        if bundle.id == (shipped := shipped_bundle()).id:
+            shipped.copy_to(bundle.folder)
+        else:
+            started = time.perf_counter()
+            fit_surrogates(store, bundle)
+            logging.getLogger("stockyard").info("surrogates built in %.1f s", time.perf_counter() - started)
+    return check_fidelity(read_json(bundle.fidelity_file))
 
 
 def fit_surrogates(store: Store, bundle: Bundle) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from stockyard_assets.explain.forest import DEPTH, LEAVES, Forest
 from stockyard_assets.explain.leaves import find_leaves, refit_leaves, sum_leaves
 from stockyard_assets.explain.mean_shap import mean_shap
+from stockyard_assets.store.damage import reading
 
 RIDGE = 1e-3
 PITCHES_TO_BIN_BY = 10_000
@@ -72,7 +73,7 @@ class Surrogate:
 
     @classmethod
     def load(cls, path: Path) -> "Surrogate":
-        with np.load(path, allow_pickle=False) as saved:
+        with reading(path), np.load(path, allow_pickle=False) as saved:
             forest = Forest(**{field.name: saved[field.name] for field in fields(Forest)})
             return cls(saved["centre"], saved["slopes"], saved["intercept"], forest)
 

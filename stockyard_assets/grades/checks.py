@@ -33,16 +33,20 @@ def calibration_error(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.array(gaps) / len(predicted)
 
 
-def check_calibration(grades: pd.DataFrame, labels: np.ndarray, recalibration: Recalibration | None) -> CheckResult:
+def check_calibration(
+    grades: pd.DataFrame, labels: np.ndarray, recalibration: Recalibration | None, sampled_from: int | None = None
+) -> CheckResult:
+    """A sample is held to the limit of the `sampled_from` pitches that it stands for."""
     if not recalibration:
         return CheckResult(True, f"not judged: {TOO_LITTLE_OF_THE_LEAGUE}")
     regular = is_regular(grades)
     predicted, labels = grades[probability_columns("pitching")].to_numpy()[regular], labels[regular]
     errors = calibration_error(predicted, labels)
-    allowed = MAX_CALIBRATION_ERROR + 2 / np.sqrt(len(predicted))
+    allowed = MAX_CALIBRATION_ERROR + 2 / np.sqrt(sampled_from or len(predicted))
     return CheckResult(
         bool(errors.max() <= allowed),
-        f"Pitching's worst outcome, {OUTCOMES[errors.argmax()]}, is off by {errors.max():.2%} (limit {allowed:.1%})",
+        f"Pitching's worst outcome, {OUTCOMES[errors.argmax()]}, is off by {errors.max():.2%} "
+        f"after the season's recalibration (limit {allowed:.1%})",
     )
 
 

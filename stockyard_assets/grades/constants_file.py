@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import pyarrow.parquet as pq
-
 from stockyard_assets.store.files import write_json
-from stockyard_assets.store.folder import Store, champion_of
+from stockyard_assets.store.folder import Store, champion_of, read_parquet
 from stockyard_assets.store.tables.grades import PLUS_SCALE_CONSTANTS
 
 FORMULA = "plus = 100 - points_per_sd * (rv - mean) / sd"
@@ -14,7 +12,7 @@ FORMULA = "plus = 100 - points_per_sd * (rv - mean) / sd"
 def write_constants_file(store: Store) -> None:
     seasons: dict[str, Any] = {}
     for path in store.paths(PLUS_SCALE_CONSTANTS):
-        constants = pq.ParquetFile(path).read()
+        constants = read_parquet(path)
         for row in constants.to_pylist() if champion_of(constants.schema) == store.champion_id() else []:
             level = seasons.setdefault(str(row["season"]), {}).setdefault(row["level"], {})
             level[row["grade"]] = {name: row[name] for name in ("mean", "sd", "points_per_sd", "mean_from")}

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.models.stages import STAGES, sigmoid, successes_and_trials
+from stockyard_assets.models.stages import STAGES, margins_of, probabilities, sigmoid, successes_and_trials
 
 # A term needs this much evidence (in units of Fisher information) to move half way.
 RIDGE = 50.0
@@ -46,6 +46,13 @@ def without_recalibration(
 ) -> np.ndarray:
     slope, shift = _slope_and_shift(pitches, model, terms)
     return (margins - shift) / slope
+
+
+def probabilities_before(
+    chances: np.ndarray, pitches: pd.DataFrame, model: str, terms: Recalibration | None
+) -> np.ndarray:
+    """A model's probabilities as they were before the season's recalibration."""
+    return probabilities(without_recalibration(margins_of(chances), pitches, model, terms))
 
 
 def _slope_and_shift(pitches: pd.DataFrame, model: str, terms: Recalibration | None) -> tuple[np.ndarray, np.ndarray]:

@@ -21,11 +21,15 @@ def grade_stored_season(
     """Grades, the labels beside them, and the season's recalibration if it gets one."""
     pitches, grader = store.read(PITCH_FEATURES, season), Grader.of(bundle)
     labels = read_for(pitches, store, RUN_VALUE_TARGETS, season, LABELS).to_numpy()
-    regular = regular_season(pitches[["game_type", "game_pk", "pitcher"]])
-    if not is_own_league(regular, len(regular)):
+    if not is_recalibrated(pitches):
         return grader.grade(pitches), labels, None
     grades, recalibration = grader.grade_season(pitches, labels)
     return grades, labels, recalibration
+
+
+def is_recalibrated(pitches: pd.DataFrame) -> bool:
+    regular = regular_season(pitches[["game_type", "game_pk", "pitcher"]])
+    return is_own_league(regular, len(regular))
 
 
 def stored_recalibration(store: Store, bundle: Bundle, season: int) -> Recalibration | None:

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.store.files import read_json, write_bytes, write_json
+from stockyard_assets.features import version
+from stockyard_assets.store.damage import reading
+from stockyard_assets.store.files import read_json, write_bytes
 from stockyard_assets.store.folder import Store
 
 if TYPE_CHECKING:
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(__file__).with_name("shipped")
 CARD = "card.json"
+# What the first release shipped. Cards of that release do not record it.
+FIRST_SHIPPED_ID = "shipped-07d7ebbe531f"
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Bundle:
     """Each piece loads when first used, so that reading the card does not import XGBoost."""
 
     folder: Path
+    aside: str = ""
+    """Why this bundle is used, where another would be expected."""
 
     @cached_property
     def card(self) -> dict[str, Any]:
@@ -41,6 +47,21 @@ class Bundle:
     @property
     def is_shipped(self) -> bool:
         return self.card["shipped"]
+
+    @property
+    def shipped_at_the_time(self) -> str:
+        """The id of the bundle that the package shipped when this one was made."""
+        return self.id if self.is_shipped else self.card.get("shipped_at_the_time", FIRST_SHIPPED_ID)
+
+    @property
+    def feature_mismatch(self) -> str | None:
+        """Says so, if the bundle was trained on other features than this Stockyard builds."""
+        if (trained_on := self.card.get("feature_version", 1)) == version.FEATURE_VERSION:
+            return None
+        return (
+            f"Model {self.id} was trained on version {trained_on} of the features, "
+            f"and this Stockyard builds version {version.FEATURE_VERSION}."
+        )
 
     @property
     def surrogates(self) -> Path:
@@ -65,13 +86,16 @@ class Bundle:
     @cached_property
     def sub_models(self) -> dict[str, SubModel]:
         from stockyard_assets.models.plan import PARTS
-        from stockyard_assets.models.sub_model import SubModel
 
-        return {part.name: SubModel.load(self.folder / part.name) for part in PARTS}
+        if self.feature_mismatch:
+            raise StockyardError(
+                f"{self.feature_mismatch} `stockyard run` refits it, or falls back on the shipped one."
+            )
+        return {part.name: load_sub_model(self.folder / part.name) for part in PARTS}
 
     def describe(self) -> str:
         origin = "the shipped model" if self.is_shipped else "this folder's champion"
-        return f"{origin} {self.id}, trained on {', '.join(map(str, self.seasons))}"
+        return f"{origin} {self.id}, trained on {', '.join(map(str, self.seasons))}{self.aside}"
 
     def copy_to(self, folder: Path) -> Bundle:
         # The card goes last: a bundle without one is unfinished.
@@ -80,8 +104,23 @@ class Bundle:
         return Bundle(folder)
 
 
+def load_sub_model(folder: Path) -> SubModel:
+    from stockyard_assets.models.sub_model import SubModel
+
+    with reading(folder):
+        return SubModel.load(folder)
+
+
+def shipped_bundle() -> Bundle:
+    return Bundle(SHIPPED)
+
+
 def bundle_folder(store: Store, bundle_id: str) -> Path:
     return store.models / "bundles" / bundle_id
+
+
+def candidate_folder(store: Store, plan_id: str) -> Path:
+    return store.models / "candidates" / plan_id
 
 
 def find_champion(store: Store) -> Bundle | None:
@@ -90,26 +129,12 @@ def find_champion(store: Store) -> Bundle | None:
 
 
 def champion_or_shipped(store: Store) -> Bundle:
-    return find_champion(store) or Bundle(SHIPPED)
+    return find_champion(store) or shipped_bundle()
 
 
-def ensure_champion(store: Store) -> Bundle:
-    """The champion. A folder that has trained none adopts the shipped bundle."""
-    if champion := find_champion(store):
-        return champion
-    shipped = Bundle(SHIPPED)
-    return promote(store, shipped.copy_to(bundle_folder(store, shipped.id)))
-
-
-def promote(store: Store, bundle: Bundle) -> Bundle:
-    if store.champion_id() != bundle.id:
-        write_json(store.champion_pointer, {"history": [*store.champion_history(), bundle.id]})
+def bundle_for_new_pitches(store: Store) -> Bundle:
+    """For features that are built afresh, which an upgrade may have changed before any run could refit the champion."""
+    bundle = shipped_bundle() if store.simulated else champion_or_shipped(store)
+    if bundle.feature_mismatch:
+        return Bundle(SHIPPED, f", since the champion {bundle.id} was trained on another version of the features")
     return bundle
-
-
-def roll_back(store: Store) -> Bundle:
-    history = store.champion_history()
-    if len(history) < 2:
-        raise StockyardError("There is no earlier champion to go back to.")
-    write_json(store.champion_pointer, {"history": history[:-1]})
-    return Bundle(bundle_folder(store, history[-2]))

@@ -1,6 +1,8 @@
-"""What to train, on which pitches, and whether to train at all. Training is deliberate."""
+"""What to train, and on which pitches."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,14 +10,19 @@ from pydantic import BaseModel, ConfigDict
 
 from stockyard_assets.baseball.vocabulary import PITCH_GROUPS
 from stockyard_assets.models.recipe import Recipe
-from stockyard_assets.store.files import read_json
-from stockyard_assets.store.fingerprints import code_version, digest
+from stockyard_assets.store.fingerprints import code_version, content_digest, digest, signature
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.schema import Table
+from stockyard_assets.store.tables.features import PITCH_FEATURES
+from stockyard_assets.store.tables.lines import GAME_LINES
+from stockyard_assets.store.tables.pitches import PITCHES
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MIN_TRAINING_PITCHES = 50_000
+# A network's members take consecutive seeds, so replicates must lie well apart.
+SEEDS_APART = 1009
 
 
 @dataclass(frozen=True)
@@ -56,13 +63,22 @@ class Plan(BaseModel):
     seasons: tuple[int, ...]
     data: str
     """A digest of the training seasons' pitches."""
+    inputs: str = ""
+    """A digest of what is derived from them: the features, and the lines that the evaluation reads."""
     code: str
-    """A digest of the code that turns them into a model."""
+    """A digest of the code that turns them into an evaluated bundle."""
+    replicate: int = 0
+    replicated_models: tuple[str, ...] = ()
+    """The gate fits these models again under other seeds, to see how much of a difference is luck."""
 
     @classmethod
-    def of(cls, recipe: Recipe, seasons: tuple[int, ...], data: str) -> "Plan":
+    def of(cls, store: Store, recipe: Recipe, seasons: tuple[int, ...]) -> "Plan":
         return cls(
-            recipe=recipe, seasons=seasons, data=data, code=code_version("baseball", "pitches", "features", "models")
+            recipe=recipe,
+            seasons=seasons,
+            data=tables_digest(store, [PITCHES], seasons),
+            inputs=tables_digest(store, [PITCH_FEATURES, GAME_LINES], seasons),
+            code=code_version("registry.candidate"),
         )
 
     @property
@@ -81,24 +97,33 @@ class Plan(BaseModel):
     def with_recipe(self, recipe: Recipe) -> "Plan":
         return self.model_copy(update={"recipe": recipe})
 
+    def replicated(self, replicate: int, models: tuple[str, ...]) -> "Plan":
+        return self.model_copy(update={"replicate": replicate, "replicated_models": models}) if replicate else self
+
+    def seed(self, model: str) -> int:
+        return self.recipe.seed + SEEDS_APART * self.replicate * (model in self.replicated_models)
+
+    def labels_folder(self, store: Store) -> Path:
+        """Run values and labels do not depend on the recipe, so plans on the same pitches share them."""
+        return store.models / "fits" / f"labels-{digest(self.seasons, self.data, code_version('models.labels'))}"
+
     def fit_folder(self, store: Store, part: Part, split: Split) -> Path:
         """Named by all that determines the fit, so that a recipe reuses whatever it leaves unchanged."""
-        sections = {"seed", part.model, *(("stuff", "stuff_in_pitching") if part == PITCHING else ())}
-        key = digest(self.recipe.model_dump(include=sections), self.data, self.code, split.seasons, split.held_out_fold)
+        models = ["stuff", "pitching"] if part == PITCHING else [part.model]
+        key = digest(
+            self.recipe.model_dump(include={*models, *(["stuff_in_pitching"] if part == PITCHING else [])}),
+            [self.seed(model) for model in models],
+            [self.labels_folder(store).name, self.inputs, code_version("models.training")],
+            [split.seasons, split.held_out_fold],
+        )
         return store.models / "fits" / f"{part.name}-{key}"
 
 
-class Intent(BaseModel):
-    """This run's decision: a plan to try against the champion, or the champion's own."""
+def tables_digest(store: Store, tables: Iterable[Table], seasons: Iterable[int]) -> str:
+    paths = [store.path(table, season) for season in seasons for table in tables]
+    return digest([_content(path, signature(path)) for path in paths if path.exists()])
 
-    plan: Plan
-    trains: bool
-    reason: str
 
-    @staticmethod
-    def path(store: Store) -> Path:
-        return store.models / "plan.json"
-
-    @classmethod
-    def load(cls, store: Store) -> "Intent":
-        return cls.model_validate(read_json(cls.path(store)))
+@cache
+def _content(path: Path, _signature: str | None) -> str:
+    return content_digest(path)

@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.tables.features import LOCATION_INPUTS, MODEL_INPUTS, STUFF_INPUTS
@@ -19,19 +19,19 @@ ALLOWED_INPUTS = {
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class NetworkSettings(Section):
     members: int = Field(default=0, ge=0, le=20)
     share: float = Field(default=0.75, gt=0, le=1)
-    layers: tuple[PositiveInt, ...] = (64, 32)
+    layers: tuple[Annotated[int, Field(ge=1, le=1024)], ...] = Field(default=(64, 32), max_length=6)
     epochs: float = Field(default=4, gt=0, le=100)
     learning_rate: float = Field(default=0.01, gt=0, le=1)
     weight_decay: float = Field(default=0.05, ge=0, le=1)
-    contact_weight: float = Field(default=3, gt=0)
-    hint_weight: float = Field(default=3, ge=0)
-    blur: float = Field(default=0.15, ge=0)
+    contact_weight: float = Field(default=3, gt=0, le=100)
+    hint_weight: float = Field(default=3, ge=0, le=100)
+    blur: float = Field(default=0.15, ge=0, le=5)
 
 
 class ModelSettings(Section):
@@ -39,7 +39,7 @@ class ModelSettings(Section):
     depth: int = Field(ge=1, le=12)
     rounds: int = Field(ge=1, le=5000)
     learning_rate: float = Field(gt=0, le=1)
-    min_leaf_weight: float = Field(ge=0)
+    min_leaf_weight: float = Field(ge=0, le=100_000)
     column_share: float = Field(gt=0, le=1)
     controls: tuple[Literal["batter", "park", "catcher", "umpire"], ...] = ()
     network: NetworkSettings = NetworkSettings()
@@ -57,13 +57,20 @@ class Recipe(Section):
         for model, allowed in ALLOWED_INPUTS.items():
             features = self.settings(model).features
             if refused := [name for name in features if name not in allowed]:
-                raise ValueError(f"the {model} model may not see {', '.join(refused)}")
+                raise ValueError(f"the {model} model may not see {', '.join(refused)}, only {', '.join(allowed)}")
             if len(set(features)) < len(features):
                 raise ValueError(f"the {model} model lists a feature twice")
         return self
 
     def settings(self, model: str) -> ModelSettings:
         return getattr(self, model)
+
+    def models_changed_by(self, other: "Recipe") -> tuple[str, ...]:
+        """Those whose settings differ, and Pitching whenever the Stuff that it starts from does."""
+        changed = {model for model in ALLOWED_INPUTS if self.settings(model) != other.settings(model)}
+        if self.stuff_in_pitching != other.stuff_in_pitching or ("stuff" in changed and self.stuff_in_pitching):
+            changed.add("pitching")
+        return tuple(sorted(changed))
 
     @classmethod
     def from_toml(cls, text: str = "", label: str = "The recipe") -> "Recipe":
@@ -73,10 +80,16 @@ class Recipe(Section):
         except tomllib.TOMLDecodeError as error:
             raise StockyardError(f"{label} is not valid TOML: {error}") from error
         except ValidationError as error:
-            problems = (
-                f"{'.'.join(map(str, e['loc']))} {e['msg'].removeprefix('Value error, ')}" for e in error.errors()
-            )
-            raise StockyardError(f"{label}: {'; '.join(map(str.strip, problems))}. See docs/models.md.") from error
+            problems = "; ".join(map(_describe, error.errors()))
+            raise StockyardError(f"{label}: {problems}. See docs/models.md.") from error
+
+
+def _describe(error: Any) -> str:
+    name = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        section = (Recipe, ModelSettings, NetworkSettings)[len(error["loc"]) - 1]
+        return f"{name} is not a setting (the valid keys there are {', '.join(section.model_fields)})"
+    return f"{name} {error['msg'].removeprefix('Value error, ')}".strip()
 
 
 def _overlay(base: Any, changes: Any) -> Any:

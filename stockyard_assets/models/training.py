@@ -1,7 +1,6 @@
 """Fit a plan's sub-models on its splits, and keep the fits."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,14 @@ import pandas as pd
 from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.features.stored import read_regular_season
+from stockyard_assets.models.bundle import load_sub_model
 from stockyard_assets.models.controls import CONTROL_FEATURES, CONTROL_TARGETS
+from stockyard_assets.models.labels import labels_file
 from stockyard_assets.models.plan import STUFF, Part, Plan, Split
 from stockyard_assets.models.sub_model import SubModel, fit_sub_model
 from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
+from stockyard_assets.store.damage import cached
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 
@@ -28,38 +30,36 @@ def fold_of(pitchers: pd.Series) -> np.ndarray:
 
 def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
     folder = plan.fit_folder(store, part, split)
-    if not (folder / "model.json").exists():
+
+    def fit() -> None:
         settings = plan.recipe.settings(part.model)
         controls = CONTROL_FEATURES if settings.controls else []
         share = plan.recipe.stuff_in_pitching if part.model == "pitching" else 0
         stuff = fitted(store, plan, STUFF, split) if share else None
-        pitches = training_pitches(
-            store, part, split, [*settings.features, *controls, *(stuff.features if stuff else ())]
-        )
+        features = [*settings.features, *controls, *(stuff.features if stuff else ())]
+        pitches = training_pitches(store, plan, part, split, features)
         if pitches.empty:
             raise StockyardError(f"{part.name} has no pitches to train on. Load whole seasons.")
         release_memory()
-        model = fit_sub_model(pitches, settings, plan.recipe.seed, stuff, share)
-        for name, content in model.files().items():
+        for name, content in fit_sub_model(pitches, settings, plan.seed(part.model), stuff, share).files().items():
             write_bytes(folder / name, content)
-    return SubModel.load(folder)
+
+    return cached(lambda: load_sub_model(folder), fit)
 
 
-def fit_every_split(store: Store, plan: Plan, part: Part) -> list[Path]:
-    """Returns the file that marks each fit."""
-    splits = [*plan.held_out_splits, plan.final_split]
-    for split in splits:
+def fit_every_split(store: Store, plan: Plan, part: Part) -> None:
+    for split in [*plan.held_out_splits, plan.final_split]:
         fitted(store, plan, part, split)
-    return [plan.fit_folder(store, part, split) / "model.json" for split in splits]
 
 
-def training_pitches(store: Store, part: Part, split: Split, features: Sequence[str]) -> pd.DataFrame:
+def training_pitches(store: Store, plan: Plan, part: Part, split: Split, features: Sequence[str]) -> pd.DataFrame:
     def of_season(season: int) -> pd.DataFrame:
         def keep(pitches: pd.DataFrame) -> np.ndarray:
             share = MAX_TRAINING_PITCHES / len(split.seasons) / max(is_regular(pitches).sum(), 1)
             drawn = np.random.default_rng(season).random(len(pitches)) < share
             return drawn & part.sees(pitches) & (fold_of(pitches["pitcher"]) != split.held_out_fold)
 
-        return read_regular_season(store, season, features, [*LABELS, *LAUNCH, *CONTROL_TARGETS], keep)
+        targets = [*LABELS, *LAUNCH, *CONTROL_TARGETS]
+        return read_regular_season(store, season, features, targets, keep, labels_file(store, plan, season))
 
     return pd.concat(map(of_season, split.seasons), ignore_index=True)

@@ -25,8 +25,6 @@ from stockyard_assets.compute.groups import lookup
 from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.pitches.holes import HOLE_COLUMNS
 from stockyard_assets.pitches.innings import INNING_OVER, Flow
-from stockyard_assets.store.files import read_json
-from stockyard_assets.store.folder import Store
 
 COUNTS = 12
 # A plate appearance ends in one of the five outcomes in play, or one of these, which borrow two spare positions.
@@ -61,10 +59,6 @@ class RunValues:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "RunValues":
         return cls(**{field.name: np.array(saved[field.name]) for field in fields(cls)})
-
-
-def load_run_values(store: Store) -> RunValues:
-    return RunValues.from_json(read_json(store.run_values_file))
 
 
 def fit_run_values(seasons: Iterable[pd.DataFrame]) -> RunValues:

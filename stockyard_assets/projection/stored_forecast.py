@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from stockyard_assets.baseball.calendar import FIRST_SEASON
 from stockyard_assets.pitches.coverage import is_cross_section
 from stockyard_assets.projection.forecast import Forecaster, fit_forecaster, forecast, game_signals
 from stockyard_assets.store.folder import Store
@@ -25,8 +26,8 @@ def forecast_season(store: Store, season: int) -> tuple[pd.DataFrame, Forecaster
     ]
     game_lines = store.read(GAME_LINES, [*earlier, season])
     games = game_signals(store.read(OUTINGS, [*earlier, season]), game_lines)
-    lines = store.read(PITCHING_LINES, columns=["season", "pitcher", "age"])
-    born = (lines["season"] - lines["age"])[lines["season"] <= season].groupby(lines["pitcher"]).first()
+    lines = store.read(PITCHING_LINES, range(FIRST_SEASON, season + 1), ["season", "pitcher", "age"])
+    born = (lines["season"] - lines["age"]).groupby(lines["pitcher"]).first()
     forecaster = fit_forecaster(games[games["season"] < season], {year: year - born for year in earlier})
     rows = forecast(forecaster, games, game_lines, season, season - born)
     return rows.merge(store.read(PITCHERS, season, ["pitcher", "name"])), forecaster

@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from stockyard_assets.baseball.vocabulary import GRADE_LABELS
+from stockyard_assets.store.damage import reading
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 
@@ -38,6 +39,7 @@ class Verdict(BaseModel):
     kind: str
     seasons: tuple[int, ...]
     data: str
+    feature_version: int = 1
     decided: str
     passed: bool
     reasons: list[str]
@@ -65,9 +67,18 @@ def verdict_files(store: Store) -> list[Path]:
 
 
 def read_verdicts(store: Store) -> list[Verdict]:
-    return [Verdict.model_validate_json(path.read_bytes()) for path in verdict_files(store)]
+    return list(map(read_verdict, verdict_files(store)))
+
+
+def read_verdict(path: Path) -> Verdict:
+    with reading(path):
+        return Verdict.model_validate_json(path.read_bytes())
 
 
 def save_verdict(store: Store, verdict: Verdict) -> None:
-    name = f"{len(verdict_files(store)) + 1:04d}-{verdict.candidate}.json"
-    write_bytes(store.models / "verdicts" / name, verdict.model_dump_json(indent=1).encode())
+    number = max((int(path.name.partition("-")[0]) for path in verdict_files(store)), default=0) + 1
+    write_verdict(store.models / "verdicts" / f"{number:04d}-{verdict.candidate}.json", verdict)
+
+
+def write_verdict(path: Path, verdict: Verdict) -> None:
+    write_bytes(path, verdict.model_dump_json(indent=1).encode())

@@ -5,7 +5,11 @@ import pandas as pd
 from stockyard_assets.baseball.vocabulary import GRADE_LABELS
 from stockyard_assets.registry.verdicts import METRIC_LABELS
 
+WORST_OUTCOME = "calibration_error"
 HEADLINES = METRIC_LABELS | {
+    "log_loss_before_recalibration": "log loss before recalibration",
+    WORST_OUTCOME: "worst calibration error",
+    f"{WORST_OUTCOME}_before_recalibration": "the same before recalibration",
     "r_next_season": "r with next season",
     "r_year_to_year": "r year to year",
     "stabilisation_pitches": "pitches to stabilise",
@@ -21,7 +25,8 @@ def with_interval(row: dict[str, float]) -> str:
 
 def headline_rows(measures: pd.DataFrame) -> list[dict[str, str]]:
     """One row a season and measure, one column a grade."""
-    measured = measures.dropna(subset="value").to_dict("records")
+    # Sorted so that, of a measure with a row for each outcome, the largest is shown.
+    measured = measures.dropna(subset="value").sort_values("value").to_dict("records")
     cells = {(row["season"], row["metric"], row["grade"]): with_interval(row) for row in measured}
     return [
         {"season": str(season), "measure": label}

@@ -1,12 +1,13 @@
 """The files that `--from` names: which hold pitches, which hold season lines, and for which seasons."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from stockyard_assets.baseball.calendar import FIRST_SEASON, today
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.sources.files.folders import files_in, why_skipped
-from stockyard_assets.store.files import read_json, write_json
+from stockyard_assets.store.files import read_derived_json, write_json
 from stockyard_assets.store.fingerprints import code_version, signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import DATE
@@ -25,6 +26,8 @@ class SourceFile:
     skipped: list[str] = field(default_factory=list)
     """Why it, or some sheet of it, is not loaded."""
     warnings: list[str] = field(default_factory=list)
+    error: str | None = None
+    """Why it cannot be read. `holds` is then what it held before, or what its name suggests, or no season."""
 
     @property
     def location(self) -> Path:
@@ -35,27 +38,50 @@ class SourceFile:
         return sorted({season for seasons in self.holds.values() for season in seasons})
 
 
-def source_files(store: Store, holding: str | None = None, season: int | None = None) -> list[SourceFile]:
+def source_files(store: Store, holding: str, season: int | None = None) -> list[SourceFile]:
+    """Raises if a file cannot be read, unless it is known to be of another kind or season than the one asked for."""
     files = survey(store, Settings.load(store))
-    return [f for f in files if holding is None or (holding in f.holds and season in (None, *f.holds[holding]))]
+    raise_any_error(
+        [f for f in files if season is None or f.holds.get(holding) == [] or season in f.holds.get(holding, [])]
+    )
+    return [f for f in files if holding in f.holds and season in (None, *f.holds[holding])]
+
+
+def readable_files(store: Store, holding: str) -> list[SourceFile]:
+    return [file for file in survey(store, Settings.load(store)) if holding in file.holds and not file.error]
+
+
+def seasons_in_files(store: Store, holding: str) -> set[int]:
+    """Raises for a file that cannot be read and whose season cannot be told."""
+    files = [file for file in survey(store, Settings.load(store)) if holding in file.holds]
+    raise_any_error([file for file in files if not file.holds[holding]])
+    return {season for file in files for season in file.holds[holding]}
+
+
+def raise_any_error(files: list[SourceFile]) -> None:
+    if errors := [file.error for file in files if file.error]:
+        raise StockyardError(errors[0])
 
 
 def survey(store: Store, settings: Settings) -> list[SourceFile]:
     """In the order given, and by name within a folder. A file is opened again only when it has changed."""
-    index, version = store.ledger / "sources.json", code_version("sources")
-    saved = read_json(index) if index.exists() else {}
+    index, version = store.ledger / "sources.json", [code_version(__name__), today().year]
+    saved = read_derived_json(index) or {}
     known = {entry["path"]: SourceFile(**entry) for entry in saved["files"]} if saved.get("code") == version else {}
 
     def surveyed(path: Path, in_folder: bool) -> SourceFile:
         if in_folder and (reason := why_skipped(path)):
             return SourceFile(str(path), None, skipped=[f"{path.name} {reason}."])
-        unchanged = str(path) in known and known[str(path)].signature == signature(path)
-        return known[str(path)] if unchanged else _survey(path)
+        before = known.get(str(path))
+        if before and before.signature == signature(path):
+            return before
+        try:
+            return _survey(path)
+        except StockyardError as error:
+            return _unreadable(path, str(error), before.holds if before else {})
 
     files: dict[str, SourceFile] = {}
     for source in settings.source_paths(store):
-        if not source.exists():
-            raise StockyardError(f"{source} is not there. Name other files with --from, or use --download.")
         is_folder = source.is_dir()
         # A data folder kept among the user's files is not one of them.
         paths = (
@@ -63,14 +89,22 @@ def survey(store: Store, settings: Settings) -> list[SourceFile]:
             if is_folder
             else [source]
         )
-        found = [surveyed(path, is_folder) for path in paths]
+        found = [surveyed(path, is_folder) for path in paths if path.exists()]
         if not any(file.holds for file in found):
             reasons = [reason for file in found for reason in file.skipped][:REASONS_LISTED]
-            raise StockyardError(" ".join([f"{source} holds no pitches or season lines."] * is_folder + reasons))
+            problem = " ".join([f"{source} holds no pitches or season lines."] * is_folder + reasons)
+            absent = f"{source} is not there. Name other files with --from, or use --download."
+            found = [SourceFile(str(source), "", {PITCHES: []}, error=problem if source.exists() else absent)]
         files |= {file.path: file for file in found}
     if list(files.values()) != list(known.values()):
         write_json(index, {"code": version, "files": [asdict(file) for file in files.values()]})
     return list(files.values())
+
+
+def _unreadable(path: Path, error: str, held_before: dict[str, list[int]], kind: str = PITCHES) -> SourceFile:
+    named = [int(year) for year in re.findall(r"(?<!\d)20\d\d(?!\d)", path.name)]
+    holds = {kind: [year for year in named if FIRST_SEASON <= year <= today().year][-1:]}
+    return SourceFile(str(path), signature(path), held_before or holds, error=error)
 
 
 def _survey(path: Path) -> SourceFile:
@@ -88,7 +122,10 @@ def _survey(path: Path) -> SourceFile:
         skipped += [] if len(dates) else [f"{sheet.label} has a header and no dated pitches."]
         warnings += cut_by_savant(sheet.label, len(dates))
     for sheet in contents.lines:
-        lines = read_export(sheet)
+        try:
+            lines = read_export(sheet)
+        except StockyardError as error:
+            return _unreadable(path, str(error), {}, LINES)
         years[LINES].update(lines["season"].unique().tolist())
         skipped += [] if len(lines) else [f"{sheet.label} has a header and no lines."]
     if outside := [year for found in years.values() for year in found if not FIRST_SEASON <= year <= today().year]:

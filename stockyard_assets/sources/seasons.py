@@ -1,15 +1,13 @@
 """Which seasons a run covers, and which have games to fetch."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 
-from stockyard_assets.baseball.calendar import FIRST_SEASON, FIRST_SEASON_OF_LINES, today
-from stockyard_assets.errors import StockyardError
-from stockyard_assets.sources.local_files import source_files
+from stockyard_assets.baseball.calendar import FIRST_SEASON_OF_LINES, today
+from stockyard_assets.sources.local_files import LINES, PITCHES, seasons_in_files
 from stockyard_assets.sources.savant.download_log import read_fetch_log
-from stockyard_assets.sources.urls import stats_api_url
 from stockyard_assets.store.folder import ANY_SEASON, Store
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.registry import TABLES
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 # Savant revises pitch types and posts arm angles for about this long.
@@ -29,36 +27,34 @@ def default_seasons(store: Store) -> list[int]:
     return sorted({*({*store.seasons(RAW_PITCHES), *begun} or range(year - SEASONS_IN_A_FIRST_LOAD, year)), year})
 
 
-def seasons_in_play(store: Store, with_sources: bool) -> list[int]:
-    """Every season that the folder has or is about to get. A run covers them all, so none is left behind."""
-    seasons = {season for table in TABLES if table.by_season for season in store.seasons(table)}
-    if with_sources and Settings.load(store).sources:
-        seasons.update(season for file in source_files(store) for season in file.seasons)
-    elif with_sources:
-        seasons.update((FIRST_SEASON_OF_LINES, today().year))
-    if not (in_range := sorted(season for season in seasons if FIRST_SEASON <= season <= today().year)):
-        raise StockyardError(f"There are no pitches for {store.root}. Load some with `stockyard run`.")
-    return in_range
+def seasons_of_pitches(store: Store) -> Iterable[int]:
+    return seasons_in_files(store, PITCHES) if Settings.load(store).sources else default_seasons(store)
 
 
-def seasons_due(store: Store, day: date) -> list[int]:
+def seasons_of_lines(store: Store) -> Iterable[int]:
+    if Settings.load(store).sources:
+        return seasons_in_files(store, LINES)
+    return range(min(FIRST_SEASON_OF_LINES, *default_seasons(store)), today().year + 1)
+
+
+def seasons_due(store: Store, day: date, stats_api_url: str) -> list[int]:
     """The season under way, and any whose last days went unfetched because nothing was running."""
     due = []
     for season in (day.year - 1, day.year):
-        first, last = _season_dates(season)
+        first, last = _season_dates(season, stats_api_url)
         unsettled = any(on < played + TRAILING_WINDOW for played, on in read_fetch_log(store, season).items())
         if first < day <= last + TRAILING_WINDOW or unsettled:
             due.append(season)
     return due
 
 
-def _season_dates(season: int) -> tuple[date, date]:
+def _season_dates(season: int, url: str) -> tuple[date, date]:
     from stockyard_assets.sources.http import ServiceError, open_client
     from stockyard_assets.sources.stats_api.client import fetch_season_dates
 
     try:
         # A schedule has a minute to decide.
-        with open_client(stats_api_url(), timeout=10) as client:
+        with open_client(url, timeout=10) as client:
             return fetch_season_dates(client, season, attempts=2)
     except ServiceError:
         return widest_season(season)

@@ -4,9 +4,10 @@ import glob
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from stockyard_assets.store.files import read_json, swapped_in, write_json
+from stockyard_assets.store.files import read_derived_json, write_bytes, write_json
 from stockyard_assets.store.fingerprints import digest
 from stockyard_assets.store.folder import ANY_SEASON, Store
 from stockyard_assets.store.schema import SQL_TYPES, Table
@@ -23,13 +24,20 @@ def refresh_catalogue(store: Store, connect: Connect) -> None:
     """Views hold paths and globs, so they change only when a table first appears or the folder moves."""
     statements = [statement for table in TABLES for statement in _view(store, table)]
     stamp, state = _stamp(store), {"root": str(store.root), "views": digest(statements)}
-    if catalogue_path(store).exists() and stamp.exists() and read_json(stamp) == state:
+    if read_derived_json(stamp) == state | _size(store):
         return
-    with swapped_in(catalogue_path(store)) as partial:
-        Path(f"{partial}.wal").unlink(missing_ok=True)
-        with connect(partial) as database:
+    # Not in the folder itself, since DuckDB cannot write to a path with a `?` in it.
+    with TemporaryDirectory() as scratch:
+        with connect(built := Path(scratch) / "stockyard.duckdb") as database:
             database.execute(";".join(["begin", *statements, "commit"]))
-    write_json(stamp, state)
+        write_bytes(catalogue_path(store), built.read_bytes())
+    write_json(stamp, state | _size(store))
+
+
+def _size(store: Store) -> dict[str, int]:
+    """Recorded so that a catalogue that is missing or cut short gets rebuilt."""
+    path = catalogue_path(store)
+    return {"bytes": path.stat().st_size if path.exists() else 0}
 
 
 def _view(store: Store, table: Table) -> list[str]:
@@ -49,8 +57,7 @@ def _literal(text: str) -> str:
 
 def follow_move(store: Store) -> None:
     """Point the views at the folder's new place, if it was moved or copied and can be written to."""
-    stamp = _stamp(store)
-    if stamp.exists() and read_json(stamp)["root"] != str(store.root):
+    if (stamp := read_derived_json(_stamp(store))) and stamp["root"] != str(store.root):
         import duckdb
         from filelock import FileLock
 

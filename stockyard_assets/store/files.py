@@ -10,6 +10,8 @@ from typing import Any
 
 import pydantic_core
 
+from stockyard_assets.store.damage import DamagedFileError, reading
+
 
 @contextmanager
 def swapped_in(path: Path) -> Iterator[Path]:
@@ -41,4 +43,13 @@ def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
 
 
 def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+    with reading(path):
+        return json.loads(path.read_bytes())
+
+
+def read_derived_json(path: Path) -> Any:
+    """None if the file is missing or damaged, for a caller that can make it again."""
+    try:
+        return read_json(path)
+    except DamagedFileError:
+        return None

@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-SOURCE_SUFFIXES = (".py", ".html", ".css", ".js")
+PACKAGE = Path(__file__).parents[1]
+# Parsing every module would take a tenth of a run with nothing to do.
+IMPORT = re.compile(r"^ *from stockyard_assets\.?([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 def digest(*parts: Any) -> str:
@@ -18,22 +21,45 @@ def content_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:12]
 
 
-@cache
-def code_version(*packages: str) -> str:
-    """A digest of the source of the named subpackages, or of all of Stockyard."""
-    root = Path(__file__).parents[1]
-    sources = (
-        path
-        for package in packages or ["."]
-        for path in sorted((root / package).rglob("*.*"))
-        if path.suffix in SOURCE_SUFFIXES
-    )
-    return digest(*map(content_digest, sources))
-
-
 def signature(path: Path) -> str | None:
     """Cheap evidence of change. It is sound here because `swapped_in` rewrites only what differs."""
-    if not path.exists():
+    try:
+        stat = path.stat()
+    except FileNotFoundError:
         return None
-    stat = path.stat()
     return f"{stat.st_size}:{stat.st_mtime_ns}"
+
+
+@cache
+def code_version(module: str) -> str:
+    """A digest of a module, such as `models.training`, and of all the code that it can run."""
+    return digest(*map(_source_digest, sorted(source_files(module))))
+
+
+def source_files(module: str) -> set[Path]:
+    """The module, what it imports at any depth, and the templates beside those.
+
+    An asset imports other assets only to name them as dependencies, so imports of `defs` are not followed.
+    """
+    found: set[Path] = set()
+    waiting = {PACKAGE / f"{module.removeprefix('stockyard_assets.').replace('.', '/')}.py"}
+    while waiting:
+        found.add(path := waiting.pop())
+        waiting |= _used_by(path) - found
+    return found
+
+
+@cache
+def _source_digest(path: Path) -> str:
+    return content_digest(path)
+
+
+@cache
+def _used_by(path: Path) -> frozenset[Path]:
+    used = set(path.parent.glob("templates/*"))
+    for module, names in IMPORT.findall(path.read_text(encoding="utf-8")):
+        if not module.startswith("defs"):
+            place = PACKAGE / module.replace(".", "/")
+            inside = [place / f"{name}.py" for name in re.findall(r"\w+", names)] if place.is_dir() else []
+            used.update(filter(Path.exists, inside or [place.with_suffix(".py")]))
+    return frozenset(used)

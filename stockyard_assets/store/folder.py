@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.store.damage import reading
 from stockyard_assets.store.files import read_json, swapped_in, write_json
 from stockyard_assets.store.schema import FLOAT32, Table
 
@@ -25,6 +26,8 @@ ANY_SEASON = "[0-9]" * 4
 @dataclass(frozen=True)
 class Store:
     root: Path
+    consulted: set[str] = field(default_factory=set, compare=False, repr=False)
+    """Each table file asked for through this object, and each pattern listed. An asset's inputs are taken from it."""
 
     def __post_init__(self) -> None:
         if self.root.is_file():
@@ -104,17 +107,15 @@ class Store:
         return next(reversed(self.champion_history()), None)
 
     def path(self, table: Table, season: int | None = None) -> Path:
-        return self.root / table.relative_path(season)
+        self.consulted.add(relative := table.relative_path(season))
+        return self.root / relative
 
     def paths(self, table: Table) -> list[Path]:
-        return sorted(self.root.glob(table.relative_path(ANY_SEASON)))
+        self.consulted.add(pattern := table.relative_path(ANY_SEASON))
+        return sorted(self.root.glob(pattern))
 
     def seasons(self, table: Table) -> list[int]:
         return [int(path.stem[-4:]) for path in self.paths(table)]
-
-    def seasons_of_other_champions(self, table: Table) -> list[int]:
-        stored = self.seasons(table) if table.from_champion else []
-        return [s for s in stored if champion_of(pq.read_schema(self.path(table, s))) != self.champion_id()]
 
     def has(self, table: Table, season: int | None = None) -> bool:
         return bool(self.paths(table)) if season is None else self.path(table, season).exists()
@@ -140,12 +141,12 @@ class Store:
         return rows.to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
 
     def _read_file(self, table: Table, path: Path, columns: Sequence[str] | None, where: list[Any] | None) -> pa.Table:
+        self.consulted.add(path.relative_to(self.root).as_posix())
         rows = read_parquet(path, list(columns) if columns else None, where)
         if table.from_champion and champion_of(rows.schema) != self.champion_id():
             raise StockyardError(
                 f"{path.relative_to(self.root)} was built by model {champion_of(rows.schema)}, but the champion is "
-                f"{self.champion_id()}. A run is in progress or did not finish. `stockyard run` repairs it; "
-                "if a check stops that, `stockyard rollback` goes back to the last champion."
+                f"{self.champion_id()}. A run is in progress or did not finish. `stockyard run` finishes it."
             )
         return rows
 
@@ -167,15 +168,22 @@ def to_arrow(table: Table, rows: pd.DataFrame) -> pa.Table:
     return pa.table(columns)
 
 
-def read_parquet(path: Path, columns: list[str] | None, where: list[Any] | None) -> pa.Table:
+def read_schema(path: Path) -> pa.Schema:
+    with reading(path):
+        return pq.read_schema(path)
+
+
+def read_parquet(path: Path, columns: list[str] | None = None, where: list[Any] | None = None) -> pa.Table:
     if not where:
-        with pq.ParquetFile(path) as file:
+        with reading(path), pq.ParquetFile(path) as file:
             return file.read(columns)
     import pyarrow.dataset
 
     # By default the scan would hold the whole file in memory before it filtered any.
     options = {"batch_size": 2**15, "batch_readahead": 1, "use_threads": False}
-    return pyarrow.dataset.dataset(path).to_table(columns, pq.filters_to_expression(where), **options)
+    wanted = pq.filters_to_expression(where)
+    with reading(path):
+        return pyarrow.dataset.dataset(path).to_table(columns, wanted, **options)
 
 
 def write_parquet(path: Path, rows: pa.Table) -> None:

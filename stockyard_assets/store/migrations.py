@@ -4,12 +4,15 @@ Each can be repeated, and swaps whole files in, so a migration that is killed si
 it is of version 2 only after the last of them.
 """
 
+from dataclasses import asdict
+
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from stockyard_assets.baseball.pitch_id import pitch_ids
-from stockyard_assets.store.files import read_json, write_json
-from stockyard_assets.store.folder import FORMAT_VERSION, Store, write_parquet
+from stockyard_assets.store.files import read_derived_json, read_json, write_json
+from stockyard_assets.store.folder import FORMAT_VERSION, Store, read_parquet, read_schema, write_parquet
+from stockyard_assets.store.ledger import Entry
+from stockyard_assets.store.tables.lines import REPORTED_LINES
 from stockyard_assets.store.tables.registry import TABLES
 
 
@@ -17,11 +20,10 @@ def add_new_columns(store: Store) -> None:
     """`pitch_id` follows from a row's key. Any other new column stays empty until its source is loaded again."""
     for table in TABLES:
         for path in store.paths(table):
-            stored = pq.read_schema(path).names
+            stored = read_schema(path).names
             if all(name in stored for name in table.names):
                 continue
-            with pq.ParquetFile(path) as file:
-                rows = file.read()
+            rows = read_parquet(path)
             for position, column in enumerate(table.columns):
                 if column.name not in stored:
                     values = pitch_ids(rows) if column.name == "pitch_id" else pa.nulls(len(rows), column.type)
@@ -29,10 +31,22 @@ def add_new_columns(store: Store) -> None:
             write_parquet(path, rows)
 
 
-def forget_what_was_built(store: Store) -> None:
-    """Version 1's ledger is in another form. Without it, the next run rebuilds what is derived, and loses nothing."""
-    for entry in store.ledger.glob("*/*.json"):
-        entry.unlink()
+def blank_unknown_war(store: Store) -> None:
+    """Version 1 wrote a WAR of 0 for a pitcher whom the Stats API's sabermetrics left out, as his empty FIP shows."""
+    for season in store.seasons(REPORTED_LINES):
+        lines = store.read(REPORTED_LINES, season)
+        if (unknown := (lines["source"] == "stats_api") & (lines["war"] == 0) & lines["fip"].isna()).any():
+            store.write(REPORTED_LINES, lines.assign(war=lines["war"].mask(unknown)), season)
+
+
+def convert_ledger(store: Store) -> None:
+    """Each entry keeps what the UI shows of it and loses its fingerprint, so the next run rebuilds what is derived."""
+    for path in store.ledger.glob("*/*.json"):
+        if "notes" in (saved := read_derived_json(path) or {}):
+            shown = {path.parent.name: saved["notes"]} if saved["notes"] else {}
+            write_json(path, asdict(Entry(outputs=saved["outputs"], metadata=shown)))
+    for obsolete in (store.ledger / "source_files.json", store.models / "plan.json"):
+        obsolete.unlink(missing_ok=True)
 
 
 def mark_as_current(store: Store) -> None:

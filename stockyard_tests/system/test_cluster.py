@@ -10,7 +10,9 @@ import pytest
 
 from stockyard_assets.defs.instance import dagster_home, open_instance
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.registry import TABLES
+from stockyard_tests.helpers import events_of_last_run, tables
 from stockyard_tests.system.processes import BIN, free_port, is_listening, running, wait_until
 
 pytest.importorskip("dagster_dask")
@@ -58,10 +60,14 @@ def two_workers(tmp_path):
         yield f"tcp://127.0.0.1:{port}"
 
 
-def test_two_workers_build_the_same_tables(built, postgres, two_workers, tmp_path):
-    store = Store(tmp_path / "shared")
+def share_history(store, postgres):
     with (dagster_home(store) / "dagster.yaml").open("a") as settings:
         settings.write(f"storage:\n  postgres:\n    postgres_url: {postgres}\n")
+
+
+def test_two_workers_build_the_same_tables(built, postgres, two_workers, tmp_path):
+    store = Store(tmp_path / "shared")
+    share_history(store, postgres)
     files = ["--from", built.root.parent / "files", "--train-seasons", "2023"]
     assert (
         subprocess.run(
@@ -76,3 +82,15 @@ def test_two_workers_build_the_same_tables(built, postgres, two_workers, tmp_pat
         steps = [entry.dagster_event for entry in instance.all_logs(run.run_id) if entry.dagster_event]
         assert "Postgres" in type(instance.run_storage).__name__
     assert len({event.pid for event in steps if event.is_step_success}) == 2
+
+
+def test_the_children_of_a_failed_step_write_nothing(april, postgres, two_workers, game, tmp_path):
+    share_history(april, postgres)
+    april.path(PITCHER_GRADES, 2024).unlink()
+    before = tables(april)
+    game.assign(release_speed=game["release_speed"] * 1.609).to_csv(tmp_path / "kmh.csv")
+    command = ["run", "--from", tmp_path / "kmh.csv", "--cluster", two_workers, "--data-dir", april.root]
+    failed = subprocess.run([BIN / "stockyard", *command], capture_output=True, text=True)
+    assert failed.returncode == 1 and failed.stderr.splitlines()[-1].startswith("Error: raw_pitches failed its check")
+    assert tables(april) == before
+    assert {e.step_key for e in events_of_last_run(april) if e.is_step_success} == {"schedule", "reported_lines"}

@@ -1,6 +1,7 @@
 import os
 import random
 import resource
+import signal
 import subprocess
 import time
 
@@ -9,7 +10,7 @@ import pytest
 
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.registry import TABLES
-from stockyard_tests.helpers import published, stockyard
+from stockyard_tests.helpers import stockyard, tables
 from stockyard_tests.system.processes import BIN, running
 
 KILLS = int(os.environ.get("KILLS", 20))
@@ -24,10 +25,6 @@ def folders(season, tmp_path):
     for folder, month in ((store, 4), (calm, 4), (calm, 5)):
         assert stockyard("run", "--from", tmp_path / f"{month}.parquet", "--data-dir", folder.root).code == 0
     return store, [BIN / "stockyard", "run", "--from", tmp_path / "5.parquet", "--data-dir", store.root], tables(calm)
-
-
-def tables(store):
-    return {name: content for name, content in published(store).items() if name.endswith(".parquet")}
 
 
 def assert_readable(store):
@@ -55,7 +52,19 @@ def test_a_disk_that_fills(folders):
         resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
 
     failed = subprocess.run(command, preexec_fn=no_large_files, capture_output=True, text=True)
-    assert failed.returncode == 1 and "Error:" in failed.stderr and not list(store.root.rglob("*.partial"))
+    assert failed.stderr.splitlines()[-1].startswith("Error: The disk is full") and "Traceback" not in failed.stderr
+    assert failed.returncode == 1 and not list(store.root.rglob("*.partial"))
+    assert_readable(store)
+    assert subprocess.run(command).returncode == 0 and tables(store) == expected
+
+
+def test_ctrl_c_is_one_line(folders):
+    store, command, expected = folders
+    with running(*command, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if " built in " in line)
+        process.send_signal(signal.SIGINT)
+        said = [line for line in process.stderr if " built in " not in line]
+        assert process.wait() == 130 and len(said) == 1 and said[0].startswith("Interrupted."), said
     assert_readable(store)
     assert subprocess.run(command).returncode == 0 and tables(store) == expected
 

@@ -10,12 +10,19 @@ import tarfile
 import time
 from pathlib import Path
 
+import dagster as dg
 import duckdb
 import pandas as pd
 import pytest
 
+from stockyard_assets.defs.asset_graph import SEASONS
+from stockyard_assets.defs.housekeeping import keep_house
+from stockyard_assets.defs.instance import open_instance
+from stockyard_assets.models.plan import tables_digest
+from stockyard_assets.registry.verdicts import read_verdicts
 from stockyard_assets.store.folder import FORMAT_VERSION, Store
 from stockyard_assets.store.tables.grades import PITCH_GRADES
+from stockyard_assets.store.tables.pitches import PITCHES
 from stockyard_tests.helpers import LEAGUE, stockyard
 from stockyard_tests.system.processes import BIN, running
 
@@ -63,6 +70,14 @@ def test_it_opens_whole_through_kills_and_keeps_its_grades(released, tmp_path):
     for name, rows in before.items():
         pd.testing.assert_frame_equal(after[name][rows.columns], rows, obj=name)
     assert len(after["pitches"]) == len(before["raw_pitches"]) and store.format_version == FORMAT_VERSION
+
+    (verdict,) = read_verdicts(store)
+    assert verdict.candidate == champion and verdict.data == tables_digest(store, [PITCHES], [2023])
+    with open_instance(store) as instance:
+        keep_house(store, instance, on_restart=True)
+        for asset in ("pitch_grades", "pitches", "season_report"):
+            statuses = instance.get_status_by_partition(dg.AssetKey(asset), SEASONS.get_partition_keys(), SEASONS)
+            assert {season for season, status in statuses.items() if status} == {"2023", "2024"}
 
     grades = store.read(PITCH_GRADES)
     result = stockyard("run", "--data-dir", store.root)

@@ -2,14 +2,11 @@
 
 from typing import Any
 
-from stockyard_assets.defs.assets.grades import pitch_grades, pitcher_grades, plus_scale_constants
+from stockyard_assets.defs.assets.grades import pitch_grades, pitcher_grades, plus_scale_constants, run_value_targets
 from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
 from stockyard_assets.defs.assets.projection import pitching_lines
-from stockyard_assets.defs.assets.training import run_value_targets
-from stockyard_assets.defs.building import Built, Check
-from stockyard_assets.defs.declaring import season_asset
+from stockyard_assets.defs.declaring import Built, Check, season_asset
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.store.fingerprints import signature
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
 from stockyard_assets.store.tables.features import PITCH_FEATURES
@@ -21,16 +18,12 @@ PARKS_AGREE = Check("park_drift", "No park's tracking has lately strayed from th
 LEAGUE_STEADY = Check("input_drift", "The league's inputs are in line with last season's.", blocking=False)
 
 
-def earlier_outings(store: Store, season: int) -> list[str | None]:
-    return [signature(store.path(OUTINGS, year)) for year in store.seasons(OUTINGS) if year < season]
-
-
 @season_asset(
     OUTINGS,
     group_name="daily",
     deps=[pitch_features, pitch_grades, run_value_targets, plus_scale_constants],
-    needs=PITCH_GRADES,
-    other_inputs=lambda store, season: signature(store.path(PITCH_FEATURES, season - 1)),
+    needs=[PITCH_GRADES],
+    looks_back={pitch_features: 1},
     checks=[PARKS_AGREE, LEAGUE_STEADY],
 )
 def outings(season: int, store: Store) -> Built:
@@ -44,7 +37,7 @@ def outings(season: int, store: Store) -> Built:
     )
 
 
-@season_asset(MOVERS, group_name="daily", deps=[outings, pitchers], needs=OUTINGS, other_inputs=earlier_outings)
+@season_asset(MOVERS, group_name="daily", deps=[outings, pitchers], needs=[OUTINGS], looks_back={outings: 1})
 def movers(season: int, store: Store) -> Any:
     from stockyard_assets.daily.movers import find_movers
 
@@ -53,7 +46,7 @@ def movers(season: int, store: Store) -> Any:
 
 
 @season_asset(
-    STUFF_SENSITIVITY, group_name="daily", deps=[pitch_features, pitch_grades, pitcher_grades], needs=PITCHER_GRADES
+    STUFF_SENSITIVITY, group_name="daily", deps=[pitch_features, pitch_grades, pitcher_grades], needs=[PITCHER_GRADES]
 )
 def stuff_sensitivity(season: int, store: Store) -> Any:
     from stockyard_assets.advice.whatif import StuffGrader, sensitivities
@@ -65,8 +58,8 @@ def stuff_sensitivity(season: int, store: Store) -> Any:
     FORECASTS,
     group_name="daily",
     deps=[outings, game_lines, pitching_lines, pitcher_grades],
-    needs=PITCHER_GRADES,
-    other_inputs=earlier_outings,
+    needs=[PITCHER_GRADES],
+    looks_back=dict.fromkeys([outings, game_lines, pitching_lines], 3),
 )
 def forecasts(season: int, store: Store) -> Any:
     from stockyard_assets.projection.stored_forecast import can_forecast, forecast_season

@@ -4,8 +4,7 @@ from stockyard_assets.defs.assets.gate import champion
 from stockyard_assets.defs.assets.grades import pitch_grades, pitch_type_grades, pitcher_grades, plus_scale_constants
 from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
 from stockyard_assets.defs.assets.sources import reported_lines
-from stockyard_assets.defs.building import Built, Check
-from stockyard_assets.defs.declaring import season_asset, spanning_asset
+from stockyard_assets.defs.declaring import Built, Check, season_asset, spanning_asset
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.files import read_json
 from stockyard_assets.store.folder import Store
@@ -21,21 +20,16 @@ MATCHES_GRADES = Check("exact_is_the_grade", "Each unit's exact value is its pub
 SMALL_RESIDUALS = Check("small_residuals", "The surrogates still fit this season's units.", blocking=False)
 
 
-@spanning_asset(group_name="explain", deps=[champion, pitch_features], watches=[champion], checks=[FAITHFUL])
+@spanning_asset(group_name="explain", deps=[champion], checks=[FAITHFUL])
 def surrogates(store: Store) -> Built:
     """Trees that imitate Stuff and Pitching by pitch group and matchup, fitted once for each champion."""
-    from stockyard_assets.explain.checks import check_fidelity
+    from stockyard_assets.explain.fitting import ensure_surrogates
 
-    bundle = champion_or_shipped(store)
-    if not bundle.fidelity_file.exists():
-        from stockyard_assets.explain.fitting import fit_surrogates
-
-        fit_surrogates(store, bundle)
-    fidelity = read_json(bundle.fidelity_file)
+    result = ensure_surrogates(store, bundle := champion_or_shipped(store))
     return Built(
-        check_results={FAITHFUL: check_fidelity(fidelity)},
-        notes={"fidelity": [row for row in fidelity if row["target"] == "plus"]},
-        depends_on=[bundle.fidelity_file],
+        check_results={FAITHFUL: result},
+        metadata={"fidelity": [row for row in read_json(bundle.fidelity_file) if row["target"] == "plus"]},
+        depends_on=sorted(bundle.surrogates.glob("[!.]*")),
     )
 
 
@@ -57,7 +51,7 @@ def surrogates(store: Store) -> Built:
         pitchers,
         reported_lines,
     ],
-    needs=PITCH_TYPE_GRADES,
+    needs=[PITCH_TYPE_GRADES],
     checks=[PARTS_ADD_UP, STUFF_ADDS_UP, LOCATION_ADDS_UP, MATCHES_GRADES, SMALL_RESIDUALS],
 )
 def shap_units(season: int, store: Store) -> Built:
@@ -75,7 +69,7 @@ def shap_units(season: int, store: Store) -> Built:
         MATCHES_GRADES: checks.check_matches_grades(units, store.read(PITCH_TYPE_GRADES, season)),
         SMALL_RESIDUALS: checks.check_residuals(units, Settings.load(store).points_per_sd),
     }
-    return Built(units, check_results=check_results)
+    return Built(units, check_results=check_results, metadata={"units": len(units[tables.UNIT_VALUES])})
 
 
 @spanning_asset(group_name="explain", deps=[surrogates, shap_units, pitcher_grades])
@@ -86,4 +80,4 @@ def fidelity_report(store: Store) -> Built | None:
     from stockyard_assets.explain.documents import Documents
 
     documents = Documents(store, champion_or_shipped(store))
-    return Built(files=documents.files(), notes=documents.summary())
+    return Built(files=documents.files(), metadata=documents.summary())

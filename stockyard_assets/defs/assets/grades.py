@@ -1,12 +1,8 @@
 """Grades by pitch, the plus scale, its roll-ups, and how accurate they prove."""
 
-import dagster as dg
-
 from stockyard_assets.defs.assets.gate import champion
-from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
-from stockyard_assets.defs.assets.training import run_value_targets
-from stockyard_assets.defs.building import Built, Check
-from stockyard_assets.defs.declaring import season_asset
+from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers, pitches
+from stockyard_assets.defs.declaring import Built, Check, Step, season_asset
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.files import json_bytes
 from stockyard_assets.store.folder import Store
@@ -14,7 +10,7 @@ from stockyard_assets.store.schema import Table
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables import grades as tables
 from stockyard_assets.store.tables.evaluation import SCORED_UNITS, SEASON_ACCURACY
-from stockyard_assets.store.tables.features import PITCH_FEATURES
+from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
 from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCH_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.lines import PITCHERS
 
@@ -24,12 +20,20 @@ NO_DRIFT = Check("calibration_drift", "The season needs only a small league-wide
 LEAGUE_IS_100 = Check("league_mean_is_100", "Each grade averages 100 over the league's pitches.")
 
 
+@season_asset(RUN_VALUE_TARGETS, group_name="grades", deps=[pitches, pitch_features, champion], needs=[PITCH_FEATURES])
+def run_value_targets(season: int, store: Store) -> Built:
+    """Labelled and priced with the champion's own run values."""
+    from stockyard_assets.models.labels import label_season
+
+    return Built({RUN_VALUE_TARGETS: label_season(store, season, champion_or_shipped(store).run_values)})
+
+
 @season_asset(
     PITCH_GRADES,
     OUTING_RUN_VALUES,
     group_name="grades",
     deps=[pitch_features, run_value_targets, champion],
-    needs=PITCH_FEATURES,
+    needs=[PITCH_FEATURES],
     checks=[SUMS_TO_ONE, CALIBRATED, NO_DRIFT],
 )
 def pitch_grades(season: int, store: Store) -> Built:
@@ -59,7 +63,7 @@ def publish_constants(store: Store) -> None:
     PLUS_SCALE_CONSTANTS,
     group_name="grades",
     deps=[pitch_grades],
-    needs=PITCH_GRADES,
+    needs=[PITCH_GRADES],
     other_inputs=lambda store, _: Settings.load(store).points_per_sd,
     afterwards=publish_constants,
 )
@@ -71,7 +75,7 @@ def plus_scale_constants(season: int, store: Store) -> Built:
     return Built({PLUS_SCALE_CONSTANTS: constants})
 
 
-def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> dg.AssetsDefinition:
+def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> Step:
     def roll_up(season: int, store: Store) -> Built:
         from stockyard_assets.grades.checks import check_league_mean
         from stockyard_assets.grades.rollups import grade_table
@@ -83,7 +87,7 @@ def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> dg.AssetsD
 
     roll_up.__name__ = outputs[0].name
     deps = [pitch_grades, plus_scale_constants, pitchers]
-    return season_asset(*outputs, group_name="grades", deps=deps, needs=PITCH_GRADES, checks=checks)(roll_up)
+    return season_asset(*outputs, group_name="grades", deps=deps, needs=[PITCH_GRADES], checks=checks)(roll_up)
 
 
 pitcher_grades = roll_up_asset(tables.PITCHER_GRADES, tables.PITCHER_SPLIT_GRADES, checks=(LEAGUE_IS_100,))
@@ -97,11 +101,11 @@ game_grades = roll_up_asset(tables.GAME_GRADES)
     SCORED_UNITS,
     group_name="grades",
     deps=[pitch_grades, run_value_targets, game_lines],
-    needs=PITCH_GRADES,
+    needs=[PITCH_GRADES],
 )
 def season_accuracy(season: int, store: Store) -> Built:
     from stockyard_assets.evaluation.quality import measure_new_season
     from stockyard_assets.reports.quality_tables import headline_rows
 
     measured = measure_new_season(store, champion_or_shipped(store), season)
-    return Built(measured, notes={"measures": headline_rows(measured[SEASON_ACCURACY])} if measured else {})
+    return Built(measured, metadata={"measures": headline_rows(measured[SEASON_ACCURACY])} if measured else {})

@@ -4,13 +4,11 @@ from typing import Any
 
 from stockyard_assets.baseball.calendar import is_over, today
 from stockyard_assets.defs.assets.sources import raw_pitches, reported_lines, schedule
-from stockyard_assets.defs.building import Built, Check
-from stockyard_assets.defs.declaring import season_asset
-from stockyard_assets.store.fingerprints import signature
+from stockyard_assets.defs.declaring import Built, Check, season_asset
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.features import PITCH_FEATURES
-from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PLAYERS, REPORTED_LINES
+from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS
 from stockyard_assets.store.tables.pitches import GAME_COMPLETENESS, PITCH_COUNTS, PITCHES, SEASON_COMPLETENESS
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 
@@ -26,7 +24,7 @@ WHOLE_GAMES = Check("whole_games", "Nearly every plate appearance of the season 
     SEASON_COMPLETENESS,
     group_name="pitches",
     deps=[raw_pitches, schedule],
-    needs=RAW_PITCHES,
+    needs=[RAW_PITCHES],
     other_inputs=lambda store, season: (Settings.load(store).league, is_over(season, today())),
     checks=[MOSTLY_GRADED, ONE_LEAGUE, WHOLE_GAMES],
 )
@@ -43,34 +41,29 @@ def pitches(season: int, store: Store) -> Built:
         WHOLE_GAMES: check_whole_games(tables[SEASON_COMPLETENESS]),
     }
     return Built(
-        tables, check_results=results, notes={"rows by status": counts.drop(columns="season").to_dict("records")}
+        tables, check_results=results, metadata={"rows by status": counts.drop(columns="season").to_dict("records")}
     )
 
 
-@season_asset(PITCH_FEATURES, group_name="pitches", deps=[pitches], needs=PITCHES)
+@season_asset(PITCH_FEATURES, group_name="pitches", deps=[pitches], needs=[PITCHES])
 def pitch_features(season: int, store: Store) -> Any:
     from stockyard_assets.features.inputs import FEATURE_SOURCE_COLUMNS, build_features
 
     return build_features(store.read(PITCHES, season, FEATURE_SOURCE_COLUMNS))
 
 
-@season_asset(GAME_LINES, group_name="pitches", deps=[pitches], needs=PITCHES)
+@season_asset(GAME_LINES, group_name="pitches", deps=[pitches], needs=[PITCHES])
 def game_lines(season: int, store: Store) -> Any:
     from stockyard_assets.pitches.game_lines import GAME_LINE_COLUMNS, build_game_lines
 
     return build_game_lines(store.read(PITCHES, season, GAME_LINE_COLUMNS))
 
 
-def sources_of_names(store: Store, _: int) -> list[str | None]:
-    return [signature(path) for table in (PITCHES, REPORTED_LINES, PLAYERS) for path in store.paths(table)]
-
-
 @season_asset(
     PITCHERS,
     group_name="pitches",
     deps=[pitches, game_lines, reported_lines],
-    needs=PITCHES,
-    other_inputs=sources_of_names,
+    needs=[PITCHES],
 )
 def pitchers(season: int, store: Store) -> Any:
     from stockyard_assets.pitches.pitchers import describe_pitchers

@@ -6,9 +6,8 @@ from stockyard_assets.baseball.calendar import is_over, today
 from stockyard_assets.defs.assets.grades import pitcher_grades
 from stockyard_assets.defs.assets.pitches import game_lines, pitchers, pitches
 from stockyard_assets.defs.assets.sources import reported_lines
-from stockyard_assets.defs.building import Built, Check
-from stockyard_assets.defs.declaring import season_asset, spanning_asset
-from stockyard_assets.defs.notes import link, plot
+from stockyard_assets.defs.declaring import Built, Check, season_asset, spanning_asset
+from stockyard_assets.defs.metadata import link, plot
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
@@ -21,7 +20,9 @@ from stockyard_assets.store.tables.projections import (
     WAR_PROJECTIONS,
 )
 
-COVERS = Check("coverage", "Played seasons fell inside their 90% intervals, within the 99% binomial band.")
+COVERS = Check(
+    "coverage", "Played seasons fell inside their 90% intervals, within the 99% binomial band.", stops_downstream=False
+)
 GROUPS_COVER = Check("subgroup_coverage", "The same by role, age and third of projected WAR.", blocking=False)
 
 
@@ -29,17 +30,18 @@ GROUPS_COVER = Check("subgroup_coverage", "The same by role, age and third of pr
     PITCHING_LINES,
     group_name="projection",
     deps=[reported_lines, pitches, game_lines, pitchers],
+    needs=[REPORTED_LINES, GAME_LINES],
     other_inputs=lambda _, season: is_over(season, today()),
 )
 def pitching_lines(season: int, store: Store) -> Any:
-    if not (store.has(REPORTED_LINES, season) or store.has(GAME_LINES, season)):
-        return None
     from stockyard_assets.projection.lines import season_lines
 
     return season_lines(store, season)
 
 
-@spanning_asset(PITCHER_SEASONS, group_name="projection", deps=[pitching_lines, pitcher_grades])
+@spanning_asset(
+    PITCHER_SEASONS, group_name="projection", deps=[pitching_lines, pitcher_grades], other_inputs=Store.champion_id
+)
 def pitcher_seasons(store: Store) -> Any:
     from stockyard_assets.projection.history import build_pitcher_seasons
 
@@ -53,13 +55,13 @@ def war_model(store: Store) -> Built:
     from stockyard_assets.projection.war_model import project_every_season
 
     projections = project_every_season(store.read(PITCHER_SEASONS))
-    return Built({WAR_MODEL: projections}, notes={} if len(projections) else {"skipped": TOO_LITTLE_HISTORY})
+    return Built({WAR_MODEL: projections}, metadata={} if len(projections) else {"skipped": TOO_LITTLE_HISTORY})
 
 
 @spanning_asset(WAR_PROJECTIONS, group_name="projection", deps=[war_model], checks=[COVERS, GROUPS_COVER])
 def war_projections(store: Store) -> Built:
     if not store.has(WAR_MODEL):
-        return Built(notes={"skipped": TOO_LITTLE_HISTORY})
+        return Built(metadata={"skipped": TOO_LITTLE_HISTORY})
     from stockyard_assets.projection.backtest import check_coverage, coverage_by_group
 
     projections = store.read(WAR_MODEL)
@@ -68,7 +70,7 @@ def war_projections(store: Store) -> Built:
     return Built(
         {WAR_PROJECTIONS: projections},
         check_results=check_results,
-        notes={"backtest": groups.round(3).to_dict("records")},
+        metadata={"backtest": groups.round(3).to_dict("records")},
     )
 
 
@@ -76,11 +78,11 @@ def war_projections(store: Store) -> Built:
 def interval_width_drivers(store: Store) -> Built:
     projections = store.read(WAR_PROJECTIONS)
     if not (projections["role"] == "starter").any():
-        return Built(notes={"skipped": TOO_LITTLE_HISTORY})
+        return Built(metadata={"skipped": TOO_LITTLE_HISTORY})
     from stockyard_assets.projection.width_drivers import explain_widths, summarise_drivers
     from stockyard_assets.reports.projection_plots import width_beeswarm
 
     inputs, shap_values = explain_widths(projections, store.read(PITCHER_SEASONS))
     path, png = store.reports / "interval_width_drivers.png", width_beeswarm(inputs, shap_values)
-    notes = {"beeswarm": plot(png), "file": link(store, path)}
-    return Built({INTERVAL_WIDTH_DRIVERS: summarise_drivers(inputs, shap_values)}, {path: png}, notes=notes)
+    metadata = {"beeswarm": plot(png), "file": link(store, path)}
+    return Built({INTERVAL_WIDTH_DRIVERS: summarise_drivers(inputs, shap_values)}, {path: png}, metadata=metadata)

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from stockyard_assets.defs.assets import daily, explain, grades, projection
 from stockyard_assets.defs.assets.gate import champion
-from stockyard_assets.defs.building import Built
-from stockyard_assets.defs.declaring import season_asset, spanning_asset
-from stockyard_assets.defs.notes import link, plot
+from stockyard_assets.defs.declaring import Built, season_asset, spanning_asset
+from stockyard_assets.defs.metadata import link, plot
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
@@ -28,8 +27,8 @@ def model_quality(store: Store) -> Built:
     bundle, path = champion_or_shipped(store), page(store, "quality")
     quality = gather_quality(store, bundle)
     png = noise_and_reliability_plot(quality)
-    notes = {"measures": headline_rows(quality), "noise and reliability": plot(png), "page": link(store, path)}
-    return Built({MODEL_QUALITY: quality}, {path: quality_page(store, bundle, quality, png)}, notes=notes)
+    metadata = {"measures": headline_rows(quality), "noise and reliability": plot(png), "page": link(store, path)}
+    return Built({MODEL_QUALITY: quality}, {path: quality_page(store, bundle, quality, png)}, metadata=metadata)
 
 
 def publish_index(store: Store) -> None:
@@ -45,7 +44,8 @@ def publish_index(store: Store) -> None:
         *(grades.pitcher_grades, grades.pitch_type_grades, grades.game_grades, explain.shap_units),
         *(daily.outings, daily.movers, daily.stuff_sensitivity, daily.forecasts, projection.war_projections),
     ],
-    needs=PITCHER_GRADES,
+    needs=[PITCHER_GRADES],
+    other_inputs=lambda store, _: store.champion_id(),
     afterwards=publish_index,
 )
 def season_report(season: int, store: Store) -> Built:
@@ -54,5 +54,5 @@ def season_report(season: int, store: Store) -> Built:
     from stockyard_assets.reports.site.pages import season_page
 
     contents = season_contents(store, champion_or_shipped(store), season)
-    notes = {"report": link(store, page(store, season)), "about": contents["note"]}
-    return Built(files={page(store, season): season_page(contents)}, notes=notes)
+    metadata = {"report": link(store, page(store, season)), "about": contents["note"]}
+    return Built(files={page(store, season): season_page(contents)}, metadata=metadata)

@@ -5,9 +5,11 @@ from typing import Any
 
 from stockyard_assets.baseball.calendar import is_closed, today
 from stockyard_assets.check_result import CheckResult
-from stockyard_assets.defs.building import READABLE, Built, Check, log
-from stockyard_assets.defs.declaring import season_asset
-from stockyard_assets.sources.local_files import LINES, PITCHES, SourceFile, source_files
+from stockyard_assets.defs.building import log
+from stockyard_assets.defs.declaring import READABLE, Built, Check, season_asset
+from stockyard_assets.defs.resources import Savant, StatsApi
+from stockyard_assets.sources.local_files import LINES, PITCHES, SourceFile, readable_files, source_files
+from stockyard_assets.sources.seasons import default_seasons, seasons_of_lines, seasons_of_pitches
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.settings import Settings
@@ -36,15 +38,15 @@ def source_state(store: Store, season: int, holding: str | None = None) -> Any:
     group_name="sources",
     other_inputs=source_state,
     checks=[STATS_API_ANSWERED],
-    is_source=True,
+    source_seasons=lambda store: default_seasons(store) if downloads(store) else [],
     selective=True,
 )
-def schedule(season: int, store: Store) -> Built | None:
+def schedule(season: int, store: Store, stats_api: StatsApi) -> Built | None:
     if not downloads(store):
         return None
     from stockyard_assets.sources.stats_api.refresh import refresh_schedule
 
-    tables, result = refresh_schedule(store, season)
+    tables, result = refresh_schedule(store, season, stats_api.url)
     return Built(tables, check_results={STATS_API_ANSWERED: result})
 
 
@@ -54,19 +56,20 @@ def schedule(season: int, store: Store) -> Built | None:
     deps=[schedule],
     other_inputs=lambda store, season: source_state(store, season, PITCHES),
     checks=[READABLE, EVERY_GAME, FRESH],
-    is_source=True,
+    source_seasons=seasons_of_pitches,
     selective=True,
 )
-def raw_pitches(season: int, store: Store) -> Built | None:
-    return _from_savant(season, store) if downloads(store) else _from_files(season, store)
+def raw_pitches(season: int, store: Store, savant: Savant) -> Built | None:
+    return _from_savant(season, store, savant) if downloads(store) else _from_files(season, store)
 
 
-def _from_savant(season: int, store: Store) -> Built:
+def _from_savant(season: int, store: Store, savant: Savant) -> Built:
     from stockyard_assets.sources.savant.download import SeasonDownload
     from stockyard_assets.sources.savant.freshness import check_freshness
 
-    is_stale = not all(result.passed for result in read_entry(store, SCHEDULE.name, season).check_results.values())
-    download = SeasonDownload(store, season, today(), log.info, schedule_is_stale=is_stale)
+    of_schedule = read_entry(store, SCHEDULE.name, season).latest_results(SCHEDULE.name)
+    is_stale = not all(result.passed for result in of_schedule.values())
+    download = SeasonDownload(store, season, today(), savant.url, log.info, schedule_is_stale=is_stale)
     pitches = download.update()
     check_results = {
         EVERY_GAME: download.check_every_game(pitches),
@@ -84,7 +87,7 @@ def _from_files(season: int, store: Store) -> Built | None:
     return Built(
         {RAW_PITCHES: pitches},
         check_results={EVERY_GAME: _check_not_cut(files)},
-        notes={"files": _listed(files), "rows read": rows_read, "through": str(pitches["game_date"].max().date())},
+        metadata={"files": _listed(files), "rows read": rows_read, "through": str(pitches["game_date"].max().date())},
     )
 
 
@@ -102,21 +105,21 @@ def _listed(files: list[SourceFile]) -> list[dict[str, str]]:
     group_name="sources",
     other_inputs=lambda store, season: source_state(store, season, LINES),
     checks=[READABLE, STATS_API_ANSWERED],
-    is_source=True,
+    source_seasons=seasons_of_lines,
 )
-def reported_lines(season: int, store: Store) -> Built | None:
+def reported_lines(season: int, store: Store, stats_api: StatsApi) -> Built | None:
     if downloads(store):
         from stockyard_assets.sources.stats_api.refresh import refresh_lines
 
-        tables, result = refresh_lines(store, season)
+        tables, result = refresh_lines(store, season, stats_api.url)
         return Built(tables, check_results={STATS_API_ANSWERED: result})
     if not (files := source_files(store, LINES, season)):
         return None
     from stockyard_assets.sources.fangraphs.loading import load_lines
 
-    lines, left_out = load_lines(store.read(REPORTED_LINES), source_files(store, LINES), season)
+    lines, left_out = load_lines(store.read(REPORTED_LINES), readable_files(store, LINES), season)
     if left_out:
         log.warning(
             "%d lines of %d have no G, GS or IP, and are left out: %s", len(left_out), season, ", ".join(left_out[:5])
         )
-    return Built({REPORTED_LINES: lines}, notes={"files": _listed(files), "lines with no innings": len(left_out)})
+    return Built({REPORTED_LINES: lines}, metadata={"files": _listed(files), "lines with no innings": len(left_out)})

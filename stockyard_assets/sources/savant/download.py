@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
@@ -13,14 +14,14 @@ import pandas as pd
 from stockyard_assets.baseball.calendar import TIME_ZONE
 from stockyard_assets.baseball.vocabulary import SPRING
 from stockyard_assets.check_result import CheckResult
-from stockyard_assets.errors import StockyardError
+from stockyard_assets.errors import OutageError
 from stockyard_assets.sources.http import ServiceError, UnreachableError, open_client
 from stockyard_assets.sources.savant.client import fetch_day
 from stockyard_assets.sources.savant.download_log import read_fetch_log, write_fetch_log
 from stockyard_assets.sources.savant.rows import merge_pitches
 from stockyard_assets.sources.seasons import TRAILING_WINDOW, widest_season
-from stockyard_assets.sources.urls import savant_url
-from stockyard_assets.store.folder import Store, to_arrow, write_parquet
+from stockyard_assets.store.damage import DamagedFileError
+from stockyard_assets.store.folder import Store, read_schema, to_arrow, write_parquet
 from stockyard_assets.store.tables.lines import SCHEDULE
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 
@@ -29,6 +30,7 @@ PASSES = 4
 # A revision removes a few pitches. A game that lost more than this came in a broken reply.
 KEPT_AT_LEAST = 0.95
 FAILURES_BEFORE_GIVING_UP = 12
+DAYS_IN_AN_OUTAGE = 3
 GAMES_LISTED = 5
 OFFLINE_HINT = "Load files with `stockyard run --from PATH`, or try `stockyard demo`."
 
@@ -40,6 +42,7 @@ class SeasonDownload:
     store: Store
     season: int
     today: date
+    url: str
     progress: Callable[[str], None]
     schedule_is_stale: bool = False
     failures: dict[date, str] = field(default_factory=dict)
@@ -54,16 +57,22 @@ class SeasonDownload:
     def update(self) -> pd.DataFrame:
         """The season with every reply merged in. Call `finish` once it is stored."""
         pitches = self.store.read(RAW_PITCHES, self.season)
-        saved = [date.fromisoformat(path.stem) for path in sorted(self.replies.glob("*.parquet"))]
-        pitches, doubtful = self._merge(pitches, saved)
-        days = self._due(pitches, doubtful)
+        pitches, doubtful = self._merge(pitches, self._saved_days())
+        days = asked = self._due(pitches, doubtful)
         for _ in range(PASSES):
             if not days:
                 break
             pitches, doubtful = self._merge(pitches, self._fetch(days))
             days = sorted(doubtful | (set(days) & (self._days_lacking(pitches) | set(self.failures))))
         if self.failures and pitches.empty:
-            raise StockyardError(f"Savant sent no pitches: {min(self.failures.values())}. {OFFLINE_HINT}")
+            raise OutageError(f"Savant sent no pitches: {min(self.failures.values())}. {OFFLINE_HINT}")
+        # One old day that Savant cannot serve is a warning. A service that answers nothing must fail the run.
+        is_outage = len(asked) >= DAYS_IN_AN_OUTAGE or any(self.today < day + TRAILING_WINDOW for day in asked)
+        if is_outage and set(asked) <= set(self.failures):
+            raise OutageError(
+                f"Savant sent none of the {len(asked)} days asked for: {min(self.failures.values())}. "
+                "What is stored stands, and the next run asks again."
+            )
         return pitches
 
     def finish(self) -> None:
@@ -128,6 +137,15 @@ class SeasonDownload:
         could_end = last[["events", "on_1b", "on_2b", "on_3b"]].notna().any(axis=1)
         return last.index[whole & (could_end | (innings == 1))]
 
+    def _saved_days(self) -> list[date]:
+        """Those that an interrupted run received. A damaged reply is left out, and so asked for again."""
+        days = []
+        for path in sorted(self.replies.glob("*.parquet")):
+            with suppress(DamagedFileError):
+                read_schema(path)
+                days.append(date.fromisoformat(path.stem))
+        return days
+
     def _reply(self, day: date) -> Path:
         return self.replies / f"{day}.parquet"
 
@@ -141,21 +159,21 @@ class SeasonDownload:
             try:
                 write_parquet(self._reply(day), to_arrow(RAW_PITCHES, fetch_day(client, day)))
             except UnreachableError as error:
-                raise StockyardError(f"{error}. {OFFLINE_HINT}") from error
+                raise OutageError(f"{error}. {OFFLINE_HINT}") from error
             except ServiceError as error:
                 return str(error)
             return None
 
         arrived: list[date] = []
         in_a_row = 0
-        with open_client(savant_url()) as client:
+        with open_client(self.url) as client:
             pool = ThreadPoolExecutor(REQUESTS_AT_ONCE)
             try:
                 for done, (day, failure) in enumerate(zip(days, pool.map(save, days), strict=True), 1):
                     self.progress(f"Savant {day}: {failure or 'received'} ({done} of {len(days)})")
                     in_a_row = in_a_row + 1 if failure else 0
                     if in_a_row == FAILURES_BEFORE_GIVING_UP:
-                        raise StockyardError(f"Savant keeps failing: {failure}. The next run resumes from here.")
+                        raise OutageError(f"Savant keeps failing: {failure}. The next run resumes from here.")
                     if failure:
                         self.failures[day] = failure
                     else:

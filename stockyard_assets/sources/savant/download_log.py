@@ -1,17 +1,18 @@
 """When each day was last fetched from Savant."""
 
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from stockyard_assets.store.files import read_json, write_json
+from stockyard_assets.store.files import read_derived_json, write_json
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.ledger import entry_path
+from stockyard_assets.store.ledger import read_entry, write_entry
 from stockyard_assets.store.tables.lines import REPORTED_LINES, SCHEDULE
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 
 
 def read_fetch_log(store: Store, season: int) -> dict[date, date]:
-    log = read_json(path) if (path := _fetch_log(store, season)).exists() else {}
+    log = read_derived_json(_fetch_log(store, season)) or {}
     return {date.fromisoformat(day): date.fromisoformat(fetched) for day, fetched in log.items()}
 
 
@@ -24,7 +25,7 @@ def mark_for_refresh(store: Store, season: int) -> None:
     days = store.read(RAW_PITCHES, season, ["game_date"])["game_date"].drop_duplicates().dt.date
     write_fetch_log(store, season, dict.fromkeys(days, date.min))
     for table in (SCHEDULE, RAW_PITCHES, REPORTED_LINES):
-        entry_path(store, table.name, season).unlink(missing_ok=True)
+        write_entry(store, table.name, season, replace(read_entry(store, table.name, season), fingerprint=None))
 
 
 def _fetch_log(store: Store, season: int) -> Path:

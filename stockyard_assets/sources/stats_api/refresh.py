@@ -12,7 +12,6 @@ from stockyard_assets.check_result import CheckResult
 from stockyard_assets.sources.http import ServiceError, open_client
 from stockyard_assets.sources.merging import merge_lines
 from stockyard_assets.sources.stats_api.client import NoWarError, fetch_lines, fetch_players, fetch_schedule
-from stockyard_assets.sources.urls import stats_api_url
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
@@ -26,16 +25,16 @@ KEPT_AT_LEAST = 0.95
 _last_failure: dict[tuple[str, str], tuple[float, ServiceError]] = {}
 
 
-def refresh_schedule(store: Store, season: int) -> tuple[Tables, CheckResult]:
-    return _refresh(store, SCHEDULE, season, lambda client: fetch_schedule(client, season))
+def refresh_schedule(store: Store, season: int, url: str) -> tuple[Tables, CheckResult]:
+    return _refresh(store, SCHEDULE, season, url, lambda client: fetch_schedule(client, season))
 
 
-def refresh_lines(store: Store, season: int) -> tuple[Tables, CheckResult]:
-    players, result = _refresh(store, PLAYERS, season, lambda client: fetch_players(client, season))
+def refresh_lines(store: Store, season: int, url: str) -> tuple[Tables, CheckResult]:
+    players, result = _refresh(store, PLAYERS, season, url, lambda client: fetch_players(client, season))
     if not players:
         return {}, result
     lines, result = _refresh(
-        store, REPORTED_LINES, season, lambda client: fetch_lines(client, season, players[PLAYERS])
+        store, REPORTED_LINES, season, url, lambda client: fetch_lines(client, season, players[PLAYERS])
     )
     # An export that was loaded earlier has columns that the Stats API lacks.
     if lines and len(stored := store.read(REPORTED_LINES, season)):
@@ -43,11 +42,11 @@ def refresh_lines(store: Store, season: int) -> tuple[Tables, CheckResult]:
     return lines | players, result
 
 
-def _refresh(store: Store, table: Table, season: int, fetch: Fetch) -> tuple[Tables, CheckResult]:
+def _refresh(store: Store, table: Table, season: int, url: str, fetch: Fetch) -> tuple[Tables, CheckResult]:
     if season > today().year:
         return {}, CheckResult(True, "the season has not begun")
     try:
-        rows = _ask(table, fetch)
+        rows = _ask(table, url, fetch)
         if len(rows) < KEPT_AT_LEAST * len(store.read(table, season)):
             raise ServiceError("its reply had fewer rows than are stored")
     except ServiceError as error:
@@ -57,13 +56,13 @@ def _refresh(store: Store, table: Table, season: int, fetch: Fetch) -> tuple[Tab
     return {table: rows}, CheckResult(True, f"{len(rows):,} rows")
 
 
-def _ask(table: Table, fetch: Fetch) -> pd.DataFrame:
+def _ask(table: Table, url: str, fetch: Fetch) -> pd.DataFrame:
     """A failure puts off requests for the same table only: broken lines must not hold the schedule back."""
-    key = stats_api_url(), table.name
+    key = url, table.name
     if key in _last_failure and time.monotonic() - _last_failure[key][0] < SECONDS_LEFT_ALONE:
         raise _last_failure[key][1]
     try:
-        with open_client(stats_api_url()) as client:
+        with open_client(url) as client:
             return fetch(client)
     except ServiceError as error:
         if not isinstance(error, NoWarError):

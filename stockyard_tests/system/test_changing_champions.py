@@ -1,0 +1,62 @@
+"""Whole runs that change the champion."""
+
+import signal
+import subprocess
+
+import pytest
+
+from stockyard_assets.features import version
+from stockyard_assets.models.bundle import bundle_folder, find_champion
+from stockyard_assets.registry import champions
+from stockyard_assets.registry.verdicts import read_verdicts
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.grades import PITCHER_GRADES
+from stockyard_tests.helpers import stand_in, stockyard
+from stockyard_tests.system.processes import BIN, running
+
+TREES_ALONE = "[stuff.network]\nmembers = 0\n[pitching.network]\nmembers = 0"
+
+
+def test_a_newer_shipped_model_is_announced_adopted_and_rolled_back(april, newly_shipped):
+    first, grades = april.champion_id(), april.read(PITCHER_GRADES)
+    newer = newly_shipped()
+    result = stockyard("run", "--data-dir", april.root)
+    assert result.code == 0 and "`stockyard adopt`" in result.err and april.champion_id() == first
+    result = stockyard("adopt", "--data-dir", april.root)
+    assert result.code == 0 and "Warning from champion" not in result.err and april.champion_id() == newer.id
+    assert not april.read(PITCHER_GRADES).equals(grades)
+    assert april.run_values_file.read_bytes() == (newer.folder / "run_values.json").read_bytes()
+    assert stockyard("rollback", "--data-dir", april.root).code == 0 and april.read(PITCHER_GRADES).equals(grades)
+    assert "no earlier champion" in stockyard("rollback", "--data-dir", april.root).err
+
+
+def test_a_run_after_the_features_change_refits_the_champion_and_says_so(copy, champion, newly_shipped, monkeypatch):
+    monkeypatch.setattr(version, "FEATURE_VERSION", 2)
+    newly_shipped(feature_version=2)
+    result = stockyard("run", "--data-dir", copy.root)
+    assert result.code == 0 and "version 1 of the features" in result.err and "PROMOTED" in result.out, result.text
+    assert find_champion(copy).card["feature_version"] == 2 and len(copy.read(PITCHER_GRADES))
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGKILL, signal.SIGINT])
+def test_repeating_an_interrupted_rollback_goes_back_one_champion(april, champion, interruption):
+    for name in ("second", "third"):
+        champions.promote(april, stand_in(champion, bundle_folder(april, name), id=name))
+    with running(BIN / "stockyard", "rollback", "--data-dir", april.root, stdout=subprocess.PIPE) as process:
+        assert b"`stockyard adopt third` goes forward" in process.stdout.readline()
+        process.send_signal(interruption)
+        assert process.wait() != 0
+    assert stockyard("rollback", "--data-dir", april.root).code == 0 and april.champion_id() == "second"
+    assert len(april.read(PITCHER_GRADES)) and stockyard("rollback", "--data-dir", april.root).code == 0
+    assert find_champion(april).is_shipped
+
+
+def test_the_default_beats_trees_alone_and_another_seed_does_not_beat_it(built, tmp_path):
+    store = Store(tmp_path / "data")
+    for name, recipe in {"trees": TREES_ALONE, "default": "", "seed": "seed = 2"}.items():
+        (tmp_path / f"{name}.toml").write_text(recipe)
+        flags = ["--from", built.root.parent / "files", "--recipe", tmp_path / f"{name}.toml"]
+        result = stockyard("run", *flags, "--data-dir", store.root)
+        assert result.code == (3 if name == "seed" else 0), result.text
+    verdicts = [(verdict.kind, verdict.passed) for verdict in read_verdicts(store)]
+    assert verdicts == [("first model", True), ("challenger", True), ("challenger", False)]
