@@ -69,6 +69,13 @@ def test_a_bad_file_is_one_red_check_of_its_own_season(april, season, tmp_path, 
         assert shown(instance, "raw_pitches", dg.AssetPartitionStatus.FAILED) == [2024]
 
 
+def test_an_asset_that_cannot_be_built_yet_is_missing_and_says_why(built_april):
+    with open_instance(built_april) as instance:
+        (record,) = instance.fetch_observations(key := dg.AssetKey("war_projections"), limit=1).records
+        assert "three finished seasons" in record.asset_observation.description
+        assert not instance.get_latest_materialization_event(key)
+
+
 def test_an_assets_inputs_are_the_tables_that_it_read(built):
     lines = read_entry(built, "pitching_lines", 2024).inputs
     assert {"tables/pitches/2024.parquet", REPORTED_LINES.relative_path(2024)} <= set(lines)

@@ -23,24 +23,13 @@ def as_assets(step: Step, every_step: Sequence[Step]) -> dg.AssetsDefinition:
 
     def compute(context: dg.AssetExecutionContext, config: dg.Config | None) -> Iterator[Any]:
         asked = [int(key) for key in context.partition_keys] if step.by_season else []
-        in_run, store = {node.name for node in context.job_def.nodes}, context.resources.folder.store
+        in_run = {node.name for node in context.job_def.nodes}
         is_wanted = not step.on_request or in_run == {step.name}
         failed = run_step(step, context.resources, config, asked) if is_wanted else []
-        has_children = bool(children & in_run)
-        stops = bool(failed) and (stops_downstream(step, failed) or not has_children)
-        # Dagster goes on to an asset's children, and with a backfill, only after a result for all of its seasons.
-        awaited = {key.to_user_string() for key in context.selected_asset_keys}
-        if stops or BACKFILL_TAG not in context.run.tags:
-            awaited &= {step.name} if has_children and not stops else set()
-        planned: list[int | None] = [*asked] or [None]
-        first, *others = (Partition(step, store, season) for season in planned)
-        for asset in sorted(awaited):
-            if others or failed or not first.exists(asset):
-                awaited.remove(asset)
-                yield dg.MaterializeResult(asset_key=asset, metadata={"status": "Brought up to date, where it exists."})
-        for event in Reporter(step, store, context.instance).after_build(planned):
-            is_result = isinstance(event, dg.AssetMaterialization) and event.partition == first.key
-            yield _as_result(event) if is_result and event.asset_key.to_user_string() in awaited else event
+        # With no child to spare, even a lenient check fails the run at once.
+        stops = bool(failed) and (stops_downstream(step, failed) or not children & in_run)
+        awaited = set() if stops else _awaited(step, context, has_children=bool(children & in_run))
+        yield from _events(step, context, [*asked] or [None], awaited)
         if stops:
             raise failure_of(failed)
 
@@ -58,6 +47,28 @@ def as_assets(step: Step, every_step: Sequence[Step]) -> dg.AssetsDefinition:
         required_resource_keys=resource_keys(step),
         backfill_policy=dg.BackfillPolicy.single_run() if step.by_season else None,
     )(with_config(step, compute))
+
+
+def _awaited(step: Step, context: dg.AssetExecutionContext, has_children: bool) -> set[str]:
+    """Dagster goes on to an asset's children, and with a backfill, only after a result for all the run's seasons."""
+    selected = {key.to_user_string() for key in context.selected_asset_keys}
+    if BACKFILL_TAG in context.run.tags:
+        return selected
+    return selected & {step.name} if has_children else set()
+
+
+def _events(
+    step: Step, context: dg.AssetExecutionContext, planned: list[int | None], awaited: set[str]
+) -> Iterator[Any]:
+    """One season's materialization can serve as the result. A range gets a bare result, and then each season's own."""
+    store = context.resources.folder.store
+    first, *others = (Partition(step, store, season) for season in planned)
+    exact = set() if others or first.entry.error else set(filter(first.exists, awaited))
+    for asset in sorted(awaited - exact):
+        yield dg.MaterializeResult(asset_key=asset, metadata={"status": "Brought up to date, where it exists."})
+    for event in Reporter(step, store, context.instance).after_build(planned):
+        is_result = isinstance(event, dg.AssetMaterialization) and event.partition == first.key
+        yield _as_result(event) if is_result and event.asset_key.to_user_string() in exact else event
 
 
 def _as_result(event: Any) -> dg.MaterializeResult:

@@ -18,7 +18,7 @@ def build_definitions(data_dir: Path) -> dg.Definitions:
     resources, executor = build_resources(data_dir), dg.in_process_executor
     return dg.Definitions(
         assets=ASSETS,
-        jobs=[define_job(name, resources, executor) for name in JOBS],
+        jobs=[define_job(name, resources, executor, job.launchpad_config) for name, job in JOBS.items()],
         schedules=[nightly_update, yearly_retrain],
         sensors=[tell_of_failure, keep_status_true],
         resources=resources,

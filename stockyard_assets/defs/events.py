@@ -70,8 +70,12 @@ class Partition:
         return {name: result for name, result in results.items() if not result.passed}
 
     @property
+    def why_not_built(self) -> str | None:
+        return self.entry.error or self.entry.metadata.get(self.step.name, {}).get("skipped")
+
+    @property
     def is_shown(self) -> bool:
-        return bool(self.entry.error) or any(self.exists(a) or self.check_results(a) for a in self.step.assets)
+        return bool(self.why_not_built) or any(self.exists(a) or self.check_results(a) for a in self.step.assets)
 
     @property
     def has_failure(self) -> bool:
@@ -115,7 +119,9 @@ class Reporter:
             ):
                 due[partition] = stamps
         for partition in due:
-            yield from self._failure(partition) if partition.entry.error else self._materializations(partition)
+            if not partition.entry.error:
+                yield from self._materializations(partition)
+            yield from self._observations(partition)
         yield from self._finish(due)
 
     def catch_up(self) -> Iterator[Event]:
@@ -128,7 +134,7 @@ class Reporter:
                 due[partition] = {"own": own, "upstream": told.get("upstream", upstream)}
                 if not (partition.entry.error and self._has_materialization(partition)):
                     yield from self._materializations(partition, due[partition]["upstream"] == upstream)
-                yield from self._failure(partition)
+                yield from self._observations(partition)
         yield from self._finish(due)
 
     def forget(self, seasons: Collection[int | None] | None = None) -> None:
@@ -156,17 +162,16 @@ class Reporter:
 
     def _materializations(self, partition: Partition, in_sync: bool = True) -> Iterator[Event]:
         for asset in filter(partition.exists, self._step.assets):
-            provenance = self._provenance if in_sync else self._provenance_of(dict.fromkeys(self._latest, ("old", 1)))
             yield dg.AssetMaterialization(
                 asset,
                 partition=partition.key,
                 metadata=as_metadata(partition.metadata(asset), self._store),
-                tags=provenance | {DATA_VERSION: partition.data_version(asset)},
+                tags=self._provenance(in_sync) | {DATA_VERSION: partition.data_version(asset)},
             )
 
-    def _failure(self, partition: Partition) -> Iterator[Event]:
-        if error := partition.entry.error:
-            yield dg.AssetObservation(self._step.name, error, {"not built": error}, partition.key)
+    def _observations(self, partition: Partition) -> Iterator[Event]:
+        if reason := partition.why_not_built:
+            yield dg.AssetObservation(self._step.name, reason, {"not built": reason}, partition.key)
 
     def _evaluations(self, partition: Partition) -> Iterator[Event]:
         for asset in self._step.assets:
@@ -197,12 +202,10 @@ class Reporter:
                 latest[name] = tags.get(DATA_VERSION, "INITIAL"), record.storage_id
         return latest
 
-    @property
-    def _provenance(self) -> dict[str, str]:
-        return self._provenance_of(self._latest)
-
-    def _provenance_of(self, inputs: dict[str, tuple[str, Any]]) -> dict[str, str]:
+    def _provenance(self, in_sync: bool) -> dict[str, str]:
         """The tags that Dagster puts on its own materializations, and from which the UI tells what is out of date."""
+        # A season that is behind its inputs points at Dagster's very first event, and at a version that never was.
+        inputs = self._latest if in_sync else dict.fromkeys(self._latest, ("outdated", 1))
         tags = {"dagster/code_version": self._step.code_version, "dagster/data_version_is_user_provided": "true"}
         for name, (version, event) in inputs.items():
             tags |= {f"dagster/input_data_version/{name}": version, f"dagster/input_event_pointer/{name}": str(event)}

@@ -41,6 +41,12 @@ class Job:
             return {}
         return {"ops": {"training_plan": {"config": self.training | training}}}
 
+    @property
+    def launchpad_config(self) -> dict[str, Any]:
+        folder: dict[str, Any] = {"sources": [], "load_seasons": [], "train_seasons": []}
+        loads = any(step.is_source for step in self.steps)
+        return self.run_config(**self.example) | ({"resources": {"folder": {"config": folder}}} if loads else {})
+
 
 def _routine(step: Step) -> bool:
     return not step.on_request
@@ -70,11 +76,10 @@ JOBS = {
 }
 
 
-def define_job(name: str, resources: dict[str, Any], executor: dg.ExecutorDefinition) -> dg.JobDefinition:
+def define_job(
+    name: str, resources: dict[str, Any], executor: dg.ExecutorDefinition, config: dict[str, Any] | None = None
+) -> dg.JobDefinition:
     job, steps = JOBS[name], JOBS[name].steps
-    config = job.run_config(**job.example)
-    if any(step.is_source for step in steps):
-        config["resources"] = {"folder": {"config": {"sources": [], "load_seasons": [], "train_seasons": []}}}
 
     @dg.job(name=name, description=job.description, config=config, resource_defs=resources, executor_def=executor)
     def graph() -> None:

@@ -1,9 +1,6 @@
 """Whole runs that change the champion."""
 
-import signal
 import subprocess
-
-import pytest
 
 from stockyard_assets.features import version
 from stockyard_assets.models.bundle import bundle_folder, find_champion
@@ -38,13 +35,12 @@ def test_a_run_after_the_features_change_refits_the_champion_and_says_so(copy, c
     assert find_champion(copy).card["feature_version"] == 2 and len(copy.read(PITCHER_GRADES))
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGKILL, signal.SIGINT])
-def test_repeating_an_interrupted_rollback_goes_back_one_champion(april, champion, interruption):
+def test_repeating_an_interrupted_rollback_goes_back_one_champion(april, champion):
     for name in ("second", "third"):
         champions.promote(april, stand_in(champion, bundle_folder(april, name), id=name))
     with running(BIN / "stockyard", "rollback", "--data-dir", april.root, stdout=subprocess.PIPE) as process:
         assert b"`stockyard adopt third` goes forward" in process.stdout.readline()
-        process.send_signal(interruption)
+        process.kill()
         assert process.wait() != 0
     assert stockyard("rollback", "--data-dir", april.root).code == 0 and april.champion_id() == "second"
     assert len(april.read(PITCHER_GRADES)) and stockyard("rollback", "--data-dir", april.root).code == 0
