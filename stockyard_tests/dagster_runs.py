@@ -5,6 +5,7 @@ import dagster as dg
 from stockyard_assets.defs.asset_graph import SEASONS
 from stockyard_assets.defs.definitions import ASSETS
 from stockyard_assets.defs.instance import open_instance
+from stockyard_assets.defs.jobs import QUIET
 from stockyard_assets.defs.resources import build_resources
 
 
@@ -18,8 +19,7 @@ def materialize(store, selection, first, last=None):
     tags = {"dagster/asset_partition_range_start": str(first), "dagster/asset_partition_range_end": str(last or first)}
     with open_instance(store) as instance:
         options = {"resources": build_resources(store.root), "tags": tags, "raise_on_error": False}
-        quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-        return dg.materialize(ASSETS, quiet, instance=instance, selection=selection, **options).all_events
+        return dg.materialize(ASSETS, QUIET, instance=instance, selection=selection, **options).all_events
 
 
 def evaluations(events):

@@ -8,7 +8,8 @@ import pytest
 
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.defs.definitions import ASSETS, build_definitions
-from stockyard_assets.defs.housekeeping import DIED, keep_house
+from stockyard_assets.defs.events import Reporter
+from stockyard_assets.defs.housekeeping import DIED, keep_house, match_the_files
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.jobs import JOBS
 from stockyard_assets.defs.previews import IDS
@@ -116,6 +117,16 @@ def test_a_dead_run_is_failed_but_not_while_a_run_holds_the_folder(april):
         keep_house(april, instance, on_restart=True)
         assert result_of_run(instance, run.run_id).problems == [DIED] and shown(instance, "raw_pitches") == [2024]
     assert latest_metadata(april, "pitches", 2024)["path"].startswith(str(april.root))
+
+
+def test_statuses_can_be_corrected_again_and_again(april):
+    with open_instance(april) as instance:
+        (step,) = (step for step in STEPS if step.name == "movers")
+        for _ in range(2):
+            Reporter(step, april, instance).forget()
+            match_the_files(april, instance)
+        match_the_files(april, instance)
+        assert [run.is_success for run in instance.get_runs() if run.job_name == "correct_statuses"] == [True, True]
 
 
 def test_jobs_show_their_config_and_only_one_studies_depths(tmp_path):

@@ -147,6 +147,9 @@ class Reporter:
         }
         write_json(self._path, self._stamps)
 
+    def is_behind(self) -> bool:
+        return any(self._stamps.get(str(p.season), {}).get("own") != p.own_stamp() for p in self.partitions())
+
     def told_of_what_is_gone(self) -> bool:
         return bool(set(self._stamps) - {str(partition.season) for partition in self.partitions()})
 

@@ -1,7 +1,8 @@
 """Put right what Dagster shows, after a run that died or that planned seasons which do not exist."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import dagster as dg
 from filelock import FileLock, Timeout
@@ -9,7 +10,7 @@ from filelock import FileLock, Timeout
 from stockyard_assets.defs.asset_graph import SEASONS
 from stockyard_assets.defs.declaring import Step
 from stockyard_assets.defs.events import Partition, Reporter
-from stockyard_assets.defs.jobs import JOBS
+from stockyard_assets.defs.jobs import JOBS, QUIET
 from stockyard_assets.defs.steps import STEPS
 from stockyard_assets.store.files import read_derived_json, write_json
 from stockyard_assets.store.folder import FORMAT_VERSION, Store
@@ -80,8 +81,24 @@ def match_the_files(store: Store, instance: dg.DagsterInstance, unfinished: Sequ
         elif seasons := set().union(*wrong.values()):
             reporter.forget(seasons)
         instance.wipe_assets([dg.AssetKey(asset) for asset in phantoms])
-        for event in reporter.catch_up():
-            instance.report_runless_asset_event(event)
+    reporters = [Reporter(step, store, instance) for step in STEPS]
+    if any(reporter.is_behind() for reporter in reporters):
+        _report_in_a_run(reporters, instance)
+
+
+def _report_in_a_run(reporters: Sequence[Reporter], instance: dg.DagsterInstance) -> None:
+    """Outside a run, Dagster takes only one result of a check for each season, ever."""
+
+    @dg.op(out={})
+    def report() -> Iterator[Any]:
+        for reporter in reporters:
+            yield from reporter.catch_up()
+
+    @dg.job(description="Reports what the files hold, where the UI showed otherwise. It builds nothing.")
+    def correct_statuses() -> None:
+        report()
+
+    correct_statuses.execute_in_process(QUIET, instance)
 
 
 def _planned(run: dg.DagsterRun, step: Step) -> Sequence[int | None]:

@@ -20,6 +20,7 @@ from stockyard_assets.defs.steps import STEPS
 from stockyard_assets.registry.champions import finish_rollback
 from stockyard_assets.store.ledger import read_entry
 
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 AFTER = {"after": dg.In(dg.Nothing)}
 
 
@@ -81,7 +82,7 @@ def define_job(
 ) -> dg.JobDefinition:
     job, steps = JOBS[name], JOBS[name].steps
 
-    @dg.job(name=name, description=job.description, config=config, resource_defs=resources, executor_def=executor)
+    @dg.graph(name=name)
     def graph() -> None:
         done: dict[Step, Any] = {}
         for step in steps:
@@ -89,7 +90,7 @@ def define_job(
         last = [step for step in steps if not any(step in other.deps for other in steps)]
         finish(after=[done[step] for step in last])
 
-    return graph
+    return graph.to_job(name, job.description, resources, config, executor_def=executor)
 
 
 def _parents(step: Step, among: list[Step]) -> list[Step]:

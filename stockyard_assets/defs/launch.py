@@ -7,7 +7,7 @@ import dagster as dg
 
 from stockyard_assets.defs.housekeeping import FOLDER_TAG, fail_dead_runs
 from stockyard_assets.defs.instance import open_instance
-from stockyard_assets.defs.jobs import JOBS, define_job
+from stockyard_assets.defs.jobs import JOBS, QUIET, define_job
 from stockyard_assets.defs.resources import build_resources
 from stockyard_assets.defs.results import RunResult, result_of
 from stockyard_assets.errors import StockyardError
@@ -25,7 +25,7 @@ def launch(
     folder = {"load_seasons": load_seasons, "locked_by_launcher": True}
     config = JOBS[job_name].run_config(**plan or {}) | {
         "resources": {"folder": {"config": folder}},
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+        **QUIET,
     }
     tags = {FOLDER_TAG: str(store.root)}
     with open_instance(store) as instance:

@@ -26,8 +26,9 @@ class Ui:
         return reply["data"]
 
     def runs(self):
-        """The latest first."""
-        return self.ask("{ runsOrError { ... on Runs { results { id status jobName } } } }")["runsOrError"]["results"]
+        """The latest first, without the daemon's own."""
+        runs = self.ask("{ runsOrError { ... on Runs { results { id status jobName } } } }")["runsOrError"]["results"]
+        return [run for run in runs if run["jobName"] != "correct_statuses"]
 
     def launch(self, job="__ASSET_JOB", assets=None, seasons=(), config=None):
         tags = zip(("start", "end"), (seasons[0], seasons[-1]), strict=True) if seasons else ()
