@@ -1,15 +1,12 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from stockyard_assets.evaluation.bootstrap import Estimate
 from stockyard_assets.evaluation.collapse import judge_location_model
 from stockyard_assets.evaluation.depth_study import at_depth
 from stockyard_assets.evaluation.held_out import evaluate, held_out_pitches
-from stockyard_assets.explain import fitting
 from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.checks import calibration_error
-from stockyard_assets.models.bundle import find_champion
 from stockyard_assets.models.plan import LOCATION_PARTS, STUFF
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.models.stages import log_loss
@@ -107,23 +104,6 @@ def test_luck_in_the_fits_passes_at_most_one_time_in_twenty():
 
     passes = {gain: np.mean([Change.between(fits(0), fits(gain)).low > 0 for _ in range(2000)]) for gain in (0, 0.02)}
     assert passes[0] <= 0.05 and passes[0.02] > 0.9
-
-
-def test_new_training_seasons_go_through_the_gate_and_rollback_undoes_it(copy, monkeypatch):
-    # Rough surrogates will do, and they are half of the time.
-    monkeypatch.setattr(fitting, "FULL_EFFORT_PITCHES", float("inf"))
-    monkeypatch.setattr(fitting, "LEAST_EFFORT", 0.05)
-    first, grades = copy.champion_id(), copy.read(PITCHER_GRADES)
-    assert not decide(copy).plan
-    result = stockyard("run", "--train-seasons", "2023,2024", "--data-dir", copy.root)
-    assert result.code == 0 and "PROMOTED: refresh" in result.out, result.text
-    assert find_champion(copy).seasons == [2023, 2024] and not copy.has(SEASON_ACCURACY)
-    assert not copy.read(PITCHER_GRADES)["stuff_plus"].equals(grades["stuff_plus"])
-    assert stockyard("rollback", "--data-dir", copy.root).code == 0
-    assert copy.champion_id() == first and Settings.load(copy).train_seasons == [2023, 2024]
-    assert not decide(copy).plan and decide(copy, retrain=True).plan
-    pd.testing.assert_frame_equal(copy.read(PITCHER_GRADES), grades)
-    assert "no earlier champion" in stockyard("rollback", "--data-dir", copy.root).err
 
 
 def test_a_rejected_challenger_does_not_cancel_training_on_a_new_season(copy):

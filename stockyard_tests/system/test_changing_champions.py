@@ -2,16 +2,40 @@
 
 import subprocess
 
+import pandas as pd
+
+from stockyard_assets.explain import fitting
 from stockyard_assets.features import version
 from stockyard_assets.models.bundle import bundle_folder, find_champion
 from stockyard_assets.registry import champions
+from stockyard_assets.registry.planning import decide
 from stockyard_assets.registry.verdicts import read_verdicts
+from stockyard_assets.simulation.league import League
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables.evaluation import SEASON_ACCURACY
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_tests.helpers import stand_in, stockyard
 from stockyard_tests.system.processes import BIN, running
 
 TREES_ALONE = "[stuff.network]\nmembers = 0\n[pitching.network]\nmembers = 0"
+
+
+def test_new_training_seasons_go_through_the_gate_and_rollback_undoes_it(copy, monkeypatch):
+    # Rough surrogates will do, and they are half of the time.
+    monkeypatch.setattr(fitting, "FULL_EFFORT_PITCHES", float("inf"))
+    monkeypatch.setattr(fitting, "LEAST_EFFORT", 0.05)
+    first, grades = copy.champion_id(), copy.read(PITCHER_GRADES)
+    assert not decide(copy).plan
+    result = stockyard("run", "--train-seasons", "2023,2024", "--data-dir", copy.root)
+    assert result.code == 0 and "PROMOTED: refresh" in result.out, result.text
+    assert find_champion(copy).seasons == [2023, 2024] and not copy.has(SEASON_ACCURACY)
+    assert not copy.read(PITCHER_GRADES)["stuff_plus"].equals(grades["stuff_plus"])
+    assert stockyard("rollback", "--data-dir", copy.root).code == 0
+    assert copy.champion_id() == first and Settings.load(copy).train_seasons == [2023, 2024]
+    assert not decide(copy).plan and decide(copy, retrain=True).plan
+    pd.testing.assert_frame_equal(copy.read(PITCHER_GRADES), grades)
+    assert "no earlier champion" in stockyard("rollback", "--data-dir", copy.root).err
 
 
 def test_a_newer_shipped_model_is_announced_adopted_and_rolled_back(april, newly_shipped):
@@ -47,11 +71,13 @@ def test_repeating_an_interrupted_rollback_goes_back_one_champion(april, champio
     assert find_champion(april).is_shipped
 
 
-def test_the_default_beats_trees_alone_and_another_seed_does_not_beat_it(built, tmp_path):
+def test_the_default_beats_trees_alone_and_another_seed_does_not_beat_it(tmp_path):
+    """On the demo's league. That of the other tests has too few pitchers to tell the two apart."""
+    League().write_files(tmp_path / "files", [2022, 2023], [])
     store = Store(tmp_path / "data")
     for name, recipe in {"trees": TREES_ALONE, "default": "", "seed": "seed = 2"}.items():
         (tmp_path / f"{name}.toml").write_text(recipe)
-        flags = ["--from", built.root.parent / "files", "--recipe", tmp_path / f"{name}.toml"]
+        flags = ["--from", tmp_path / "files", "--recipe", tmp_path / f"{name}.toml"]
         result = stockyard("run", *flags, "--data-dir", store.root)
         assert result.code == (3 if name == "seed" else 0), result.text
     verdicts = [(verdict.kind, verdict.passed) for verdict in read_verdicts(store)]
