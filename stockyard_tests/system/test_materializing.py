@@ -7,7 +7,7 @@ from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.tables.evaluation import DEPTH_STUDY
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 from stockyard_tests.dagster_runs import materialize, shown
-from stockyard_tests.helpers import latest_metadata
+from stockyard_tests.helpers import latest_metadata, stockyard
 
 
 def test_correcting_one_season_updates_the_next_and_leaves_no_empty_season_green(april):
@@ -26,3 +26,9 @@ def test_correcting_one_season_updates_the_next_and_leaves_no_empty_season_green
         assert keep_house(april, instance) == "Every status agrees with the files."
         assert shown(instance, "pitches") == shown(instance, "pitch_grades") == [2023, 2024]
         assert not instance.get_latest_materialization_event(dg.AssetKey("depth_study"))
+
+
+def test_the_depth_study_runs_when_it_alone_is_asked_for(copy):
+    assert not result_of(materialize(copy, ["depth_study"], 2024)).problems and len(copy.read(DEPTH_STUDY)) == 24
+    result = stockyard("depth-study", "--data-dir", copy.root)
+    assert result.code == 0 and "location_breaking_vs_rhb" in result.out
