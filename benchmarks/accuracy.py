@@ -14,7 +14,7 @@ import pandas as pd
 
 from benchmarks.timing import STOCKYARD, timed
 from stockyard_assets import api
-from stockyard_assets.advice.whatif import StuffGrader, changed
+from stockyard_assets.advice.whatif import StoredSeason, StuffGrader, changed
 from stockyard_assets.features.inputs import build_features
 from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.pitch_grades import Grader
@@ -101,7 +101,7 @@ def lone_starts(store: Store) -> None:
         shifts = []
         for game, pitcher in zip(starts["game_pk"], starts["pitcher"], strict=True):
             both = (
-                api.grade(raw.get_group((game, pitcher)).drop(columns=dropped), folder),
+                api.grade(raw.get_group((game, pitcher)).drop(columns=dropped), folder).query("pitch_type != 'All'"),
                 stored[(stored["game_pk"] == game) & (stored["pitcher"] == pitcher)],
             )
             shifts.append(np.subtract(*(np.average(rows["stuff_plus"], weights=rows["pitches"]) for rows in both)))
@@ -109,8 +109,8 @@ def lone_starts(store: Store) -> None:
 
 
 def velocity_whatifs(store: Store) -> None:
-    grader = StuffGrader(store, champion_or_shipped(store), 2023)
-    before = grader.pitches(("pitch_type", "==", "FF"))
+    grader = StuffGrader.of_season(store, champion_or_shipped(store), 2023)
+    before = StoredSeason(store, 2023).pitches(("pitch_type", "==", "FF"))
     grades = store.read(PITCH_TYPE_GRADES, [2023, 2024]).query("pitch_type == 'FF' and pitches >= 150")
     followed = grades.pivot(index="pitcher", columns="season", values="stuff_plus").dropna().diff(axis=1)[2024]
     speeds = store.read(

@@ -10,7 +10,7 @@ from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.models.sub_model import fit_sub_model
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
-from stockyard_assets.simulation.flight import solve_flight
+from stockyard_assets.simulation.savant_format import savant_flight
 from stockyard_assets.store.tables import grades as tables
 from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
 from stockyard_tests.helpers import LEAGUE, features_of
@@ -38,7 +38,7 @@ def test_planted_skill_is_recovered_in_a_new_season(built):
 def test_reaiming_a_pitch_leaves_its_stuff(game, plus):
     shift = np.random.default_rng(0).uniform(-1.2, 1.2, (2, len(game)))
     aimed = game.assign(plate_x=game["plate_x"] + shift[0], plate_z=game["plate_z"] + shift[1])
-    aimed = aimed.assign(**solve_flight({name: aimed[name].to_numpy() for name in aimed}))
+    aimed = aimed.assign(**savant_flight(aimed))
     assert (plus(aimed) - plus(game)).abs().max() < 0.5
     assert (plus(aimed, "command") - plus(game, "command")).abs().median() > 5
 

@@ -29,5 +29,5 @@ def outcomes_of(pitches: pd.DataFrame) -> np.ndarray:
 
 def count_index(pitches: pd.DataFrame) -> np.ndarray:
     """0 for 0-0 through 11 for 3-2. A source now and then has a fourth ball or a third strike."""
-    balls, strikes = pitches["balls"].to_numpy(), pitches["strikes"].to_numpy()
+    balls, strikes = (np.nan_to_num(pitches[name].to_numpy()) for name in ("balls", "strikes"))
     return (3 * balls.clip(0, 3) + strikes.clip(0, 2)).astype(np.intp)

@@ -20,8 +20,9 @@ from stockyard_assets.baseball.outcomes import (
     count_index,
     outcomes_of,
 )
-from stockyard_assets.baseball.vocabulary import IN_PLAY, OUTCOMES
+from stockyard_assets.baseball.vocabulary import OUTCOMES
 from stockyard_assets.compute.groups import lookup
+from stockyard_assets.pitches.contact import CONTACT_COLUMNS, contact_cells, fit_contact
 from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.pitches.holes import HOLE_COLUMNS
 from stockyard_assets.pitches.innings import INNING_OVER, Flow
@@ -33,8 +34,7 @@ ENDINGS = dict.fromkeys((*WALKS, "hit_by_pitch"), FREE_PASS) | {"strikeout": STR
 # A home team that leads stops batting, which cuts later innings short.
 LAST_FULL_INNING = 8
 PRIOR_PLAYS = 3
-EXIT_SPEEDS_MPH, LAUNCH_ANGLES_DEG = np.arange(40, 121, 2), np.arange(-60, 81, 2)
-RUN_VALUE_COLUMNS = [*HOLE_COLUMNS, "game_type", "balls", "strikes", "call", "launch_speed", "launch_angle"]
+RUN_VALUE_COLUMNS = [*HOLE_COLUMNS, "game_type", "balls", "strikes", "call", *CONTACT_COLUMNS]
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class RunValues:
     """Run value by outcome, averaged over the counts in which it happens."""
     count_mix: np.ndarray
     contact: np.ndarray
-    """Shares of the outcomes in play, by exit speed and launch angle."""
+    """Shares of the outcomes in play, by cell of `contact.py`'s grid."""
 
     def to_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
@@ -71,13 +71,17 @@ def fit_run_values(seasons: Iterable[pd.DataFrame]) -> RunValues:
     to_come = np.append(_mean_by(first["state"], first["runs_to_come"], INNING_OVER), 0.0)
     plays = rows[rows["ends_appearance"] & rows["full_inning"] & rows["next_is_known"] & (rows["ending"] >= 0)]
     gain = plays["runs"] + to_come[plays["next_state"]] - to_come[plays["state"]]
-    weights = _mean_by(plays["ending"], gain, len(OUTCOMES))
+    usual_gain = _mean_by(plays["ending"], gain, len(OUTCOMES))
     shape = (INNING_OVER, len(OUTCOMES))
-    gains = (_tally(shape, plays["state"], plays["ending"], weights=gain) + PRIOR_PLAYS * weights) / (
+    gains = (_tally(shape, plays["state"], plays["ending"], weights=gain) + PRIOR_PLAYS * usual_gain) / (
         _tally(shape, plays["state"], plays["ending"]) + PRIOR_PLAYS
     )
     endings = to_come[:INNING_OVER, None] + gains
     swing = _mean_by(plays["state"], gain.abs() / gain.abs().mean(), INNING_OVER)
+    leverage = np.where(swing > 0, swing, 1.0)
+    # Priced as actual run value is measured, over leverage. Raw runs would undervalue home runs, and so ground balls.
+    worth = gain / leverage[plays["state"]]
+    weights = _mean_by(plays["ending"], worth, len(OUTCOMES))
 
     ended = rows[rows["ending"] >= 0]
     leads_to = _tally((COUNTS, len(OUTCOMES)), ended["count"], ended["ending"])
@@ -86,14 +90,18 @@ def fit_run_values(seasons: Iterable[pd.DataFrame]) -> RunValues:
     happened = _tally((COUNTS, len(OUTCOMES)), pitched["count"], pitched["outcome"])
     balls = pitched[pitched["outcome"] == BALL]
     by_count = _price_outcomes(leads_to @ weights, weights, _mean_by(balls["count"], balls["hit_batter"], COUNTS))
+    contact = rows[(rows["outcome"] >= FIELD_OUT) & (rows["contact_cell"] >= 0)]
+    beyond_price = (worth - weights[plays["ending"]]).reindex(contact.index)
     return RunValues(
         expectancy=np.vstack([endings @ leads_to.T, np.zeros(COUNTS)]),
         endings=endings,
-        leverage=np.where(swing > 0, swing, 1.0),
+        leverage=leverage,
         by_count=by_count,
         neutral=(happened * by_count).sum(axis=0) / happened.sum(axis=0).clip(1),
         count_mix=happened.sum(axis=1) / happened.sum(),
-        contact=_fit_contact(rows[(rows["outcome"] >= FIELD_OUT) & (rows["contact_cell"] >= 0)]),
+        contact=fit_contact(
+            contact["contact_cell"].to_numpy(), contact["outcome"].to_numpy(), beyond_price.to_numpy(), weights
+        ),
     )
 
 
@@ -105,15 +113,6 @@ def next_count(count: np.ndarray, outcome: np.ndarray) -> np.ndarray:
 def endings_of(pitches: pd.DataFrame, outcome: np.ndarray) -> np.ndarray:
     """How each row ended its plate appearance, or -1."""
     return np.where(outcome >= FIELD_OUT, outcome, lookup(pitches["event"], ENDINGS, -1))
-
-
-def contact_cells(pitches: pd.DataFrame) -> np.ndarray:
-    """Position in the flattened contact grid, or -1 where the ball was not tracked."""
-    speed, angle = (
-        np.rint((pitches[name].to_numpy(float) - grid[0]) / (grid[1] - grid[0])).clip(0, len(grid) - 1)
-        for name, grid in (("launch_speed", EXIT_SPEEDS_MPH), ("launch_angle", LAUNCH_ANGLES_DEG))
-    )
-    return np.nan_to_num(speed * len(LAUNCH_ANGLES_DEG) + angle, nan=-1).astype(int)
 
 
 def _plays(pitches: pd.DataFrame) -> pd.DataFrame:
@@ -147,18 +146,6 @@ def _price_outcomes(count_values: np.ndarray, weights: np.ndarray, hit_batter_sh
     after[:, FOUL] = count_values[next_count(count, np.array(FOUL))]
     after[:, CALLED_STRIKE] = after[:, SWINGING_STRIKE] = np.where(count % 3 == 2, weights[STRIKEOUT], after[:, FOUL])
     return after - count_values[:, None]
-
-
-def _fit_contact(contact: pd.DataFrame) -> np.ndarray:
-    from scipy.ndimage import gaussian_filter
-
-    grid = (len(EXIT_SPEEDS_MPH), len(LAUNCH_ANGLES_DEG))
-    tally = _tally((grid[0] * grid[1], len(OUTCOMES)), contact["contact_cell"], contact["outcome"])[:, IN_PLAY]
-    tally = tally.reshape(*grid, -1)
-    # A narrow kernel where balls are plenty, and a faint wide one to speak for the empty corners.
-    smooth = gaussian_filter(tally, (0.7, 0.7, 0)) + 0.01 * gaussian_filter(tally, (4, 4, 0))
-    smooth[..., 0] += 1e-6
-    return (smooth / smooth.sum(axis=2, keepdims=True)).reshape(-1, smooth.shape[2]).round(4)
 
 
 def _tally(shape: tuple[int, int], row: pd.Series, column: pd.Series, weights: pd.Series | None = None) -> np.ndarray:
