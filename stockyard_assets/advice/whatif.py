@@ -10,16 +10,17 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.features.arsenal import GROUP_OF
 from stockyard_assets.features.shape import describe_shape
 from stockyard_assets.grades.pitch_grades import Grader
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
+from stockyard_assets.grades.recalibration import Recalibration
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, scale_of
 from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.features import PITCH_FEATURES, STUFF_INPUTS
+from stockyard_assets.store.tables.features import ESTIMATE_MARKS, PITCH_FEATURES, STUFF_INPUTS
 from stockyard_assets.store.tables.grades import PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.shap import UNIT_FEATURES
 
-COLUMNS = ["season", "pitcher", "pitch_type", "group", "primary_fastball", "balls", "strikes"]
-COLUMNS += [column.name for column in STUFF_INPUTS]
+COLUMNS = ["season", "pitcher", "pitch_type", "stand", "group", "primary_fastball", "balls", "strikes"]
+COLUMNS += [*(column.name for column in STUFF_INPUTS), *ESTIMATE_MARKS]
 SHAPE = {"speed": "mph", "ride": "in", "run": "in"}
 DONORS, MIN_DONOR_PITCHES, NEW_PITCHES = 5, 50, 300
 # What makes two pitchers alike, and how large a difference counts as one step.
@@ -39,20 +40,29 @@ Amount = float | np.ndarray
 
 @dataclass(frozen=True)
 class StuffGrader:
-    """Stuff+ on a stored season's pitch-type scale."""
+    """Stuff+ on one pitch-type scale: a stored season's, or the bundle's own."""
 
-    store: Store
     bundle: Bundle
-    season: int
+    scale: Scale
+    recalibration: Recalibration | None = None
+
+    @classmethod
+    def of_season(cls, store: Store, bundle: Bundle, season: int) -> "StuffGrader":
+        scale = scale_of(store.read(PLUS_SCALE_CONSTANTS, season), PITCH_TYPE_LEVEL, "stuff")
+        return cls(bundle, scale, stored_recalibration(store, bundle, season))
+
+    def plus(self, pitches: pd.DataFrame) -> pd.Series:
+        return pd.Series(self.scale.plus(Grader.of(self.bundle).stuff(pitches, self.recalibration)[1]), pitches.index)
+
+
+@dataclass(frozen=True)
+class StoredSeason:
+    store: Store
+    season: int | None
+    """None where the folder has no season."""
 
     def pitches(self, *where: tuple) -> pd.DataFrame:
         return self.store.read(PITCH_FEATURES, self.season, COLUMNS, [*ONLY_REGULAR, *where])
-
-    def plus(self, pitches: pd.DataFrame) -> pd.Series:
-        grader = Grader.of(self.bundle)
-        _, run_value = grader.predict(pitches, "stuff", stored_recalibration(self.store, self.bundle, self.season))
-        scale = scale_of(self.store.read(PLUS_SCALE_CONSTANTS, self.season), PITCH_TYPE_LEVEL, "stuff")
-        return pd.Series(scale.plus(run_value), pitches.index)
 
 
 @dataclass(frozen=True)
@@ -68,15 +78,23 @@ class Change:
         return self.added if self.added and not (self.velo or self.ride or self.run) else self.pitch_type
 
 
-def change_arsenal(grader: StuffGrader, name: str, own: pd.DataFrame, change: Change) -> tuple[pd.DataFrame, list[str]]:
+def change_arsenal(
+    league: StoredSeason, name: str, own: pd.DataFrame, change: Change
+) -> tuple[pd.DataFrame, list[str]]:
     """His pitches after the change, and whom an added one is modelled on."""
     thrown, donors = list(own["pitch_type"].value_counts().index), list[str]()
     if change.added in thrown:
         raise StockyardError(f"{name} already throws a {change.added}. Change it with --velo, --ride or --run.")
     if (code := change.pitch_type) not in (*thrown, change.added):
-        raise StockyardError(f"{name} threw no {code} in {grader.season}, only {', '.join(thrown)}. Try --add {code}.")
+        raise StockyardError(
+            f"{name} threw no {code} in {own['season'].max()}, only {', '.join(thrown)}. Try --add {code}."
+        )
     if change.added:
-        new, donors = borrow_pitch(grader, own, change.added)
+        if league.season is None:
+            raise StockyardError(
+                "An added pitch is modelled on other pitchers'. Name a folder that has some with --data-dir."
+            )
+        new, donors = borrow_pitch(league, own, change.added)
         own = pd.concat([own, new], ignore_index=True)
     which = (own["pitch_type"] == code).to_numpy()
     is_fastball = float(own["primary_fastball"][which].any())
@@ -100,20 +118,21 @@ def changed(
     )
 
 
-def borrow_pitch(grader: StuffGrader, own: pd.DataFrame, pitch_type: str) -> tuple[pd.DataFrame, list[str]]:
+def borrow_pitch(league: StoredSeason, own: pd.DataFrame, pitch_type: str) -> tuple[pd.DataFrame, list[str]]:
     """A new pitch from his own release, shaped like that of the pitchers most like him; and their names."""
-    units = grader.store.read(UNIT_FEATURES, grader.season, where=[("pt", "==", pitch_type)])
+    units = league.store.read(UNIT_FEATURES, league.season, where=[("pt", "==", pitch_type)])
     units = units[(units["pitches"] >= MIN_DONOR_PITCHES) & (units["pitcher"] != own["pitcher"].iloc[0])]
     if units.empty:
         raise StockyardError(
-            f"No one else threw {MIN_DONOR_PITCHES} of type {pitch_type} in {grader.season} to model it on."
+            f"No one else threw {MIN_DONOR_PITCHES} of type {pitch_type} in {league.season} to model it on."
         )
     distance = sum(((units[name] - own[name].mean()) / step) ** 2 for name, step in LIKENESS.items() if name in units)
     donors = units.loc[pd.Series(distance, units.index).nsmallest(DONORS).index]
-    theirs = grader.pitches(("pitch_type", "==", pitch_type), ("pitcher", "in", donors["pitcher"].tolist()))
+    theirs = league.pitches(("pitch_type", "==", pitch_type), ("pitcher", "in", donors["pitcher"].tolist()))
     theirs = theirs.groupby("pitcher").sample(NEW_PITCHES // DONORS, replace=True, random_state=0)
     new = own.sample(len(theirs), replace=True, random_state=0, ignore_index=True)
     new[BORROWED] = theirs[BORROWED].to_numpy()
+    new["seam_shift_estimated"] = (new["seam_shift_estimated"] == 1) | (theirs["seam_shift_estimated"] == 1).to_numpy()
     new["speed_mph"] = new["fastball_speed_mph"] + theirs["speed_gap_mph"].to_numpy()
     new = new.assign(pitch_type=pitch_type, group=GROUP_OF[pitch_type], primary_fastball=False)
     return new, donors["name"].tolist()
@@ -154,9 +173,9 @@ def movement_plane(grader: StuffGrader, pitches: pd.DataFrame) -> np.ndarray:
     return grader.plus(moved).to_numpy().reshape(len(PLANE_INCHES), len(PLANE_INCHES), -1).mean(axis=2) + level
 
 
-def sensitivities(grader: StuffGrader) -> pd.DataFrame:
+def sensitivities(grader: StuffGrader, league: StoredSeason) -> pd.DataFrame:
     keys = ["season", "pitcher", "pitch_type"]
-    sample = grader.pitches().sample(frac=1, random_state=0).groupby(keys).head(SAMPLE_A_UNIT)
+    sample = league.pitches().sample(frac=1, random_state=0).groupby(keys).head(SAMPLE_A_UNIT)
     before, is_fastball = grader.plus(sample), sample["primary_fastball"].to_numpy()
     gains = {
         name: grader.plus(changed(sample, 1, is_fastball, *amounts)) - before

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, choose_pitcher, data_folder, open_folder
+from stockyard_assets.baseball.teams import MLB, TRIPLE_A
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import UNIT_TABLES, Explanations
 from stockyard_assets.pitches.search import find_pitch_type
@@ -64,7 +65,9 @@ def card(
             source, store, units, model, asked[1] or facts["pitcher"], code, int(asked[2] or facts["season"])
         )
     note = provenance(source.meta["through"][str(facts["season"])], source.meta["simulated"], facts["in_sample"])
-    credit = "" if source.meta["simulated"] else " Pitch data: MLB."
+    credit = (
+        "" if source.meta["simulated"] or source.meta.get("league", MLB) not in (MLB, TRIPLE_A) else " Pitch data: MLB."
+    )
     footer = f"{note} Stockyard model {source.meta['champion']}.{credit}"
     return draw_waterfall(unit_waterfall(source.meta, subject, model, target, by, footer, other))
 
@@ -108,4 +111,8 @@ def _subject(
         raise StockyardError(f"{chosen['name']} threw no {code} in {chosen['season']}, only {', '.join(his['pt'])}.")
     rows = source.units(model, int(chosen["season"]))
     rows = rows[(rows["pitcher"] == chosen["pitcher"]) & (rows["pt"] == code)]
+    if rows.empty:
+        raise StockyardError(
+            f"{chosen['name']}'s {code} has Stuff+ alone, since it was thrown with no batter or count."
+        )
     return Subject(his[his["pt"] == code].to_dict("records")[0], rows.set_index("target").to_dict("index"))

@@ -9,6 +9,7 @@ PLATE_FRONT_Y = 17 / 12
 PLATE_MIDDLE_Y = 8.5 / 12
 FIT_ORIGIN_Y = 50.0
 ZONE_MIDDLE_HEIGHT = 2.5
+TYPICAL_EXTENSION_FT = 6.45
 BALL_RADIUS = 0.121
 # Drag makes the trip this much longer than it would be at release speed.
 DRAG_DELAY = 1.0475

@@ -2,10 +2,14 @@
 
 import re
 
-MLB = "mlb"
+MLB, TRIPLE_A = "mlb", "aaa"
 MLB_TEAMS = {
     *("ATH", "ATL", "AZ", "BAL", "BOS", "CHC", "CIN", "CLE", "COL", "CWS", "DET", "HOU", "KC", "LAA", "LAD", "MIA"),
     *("MIL", "MIN", "NYM", "NYY", "OAK", "PHI", "PIT", "SD", "SEA", "SF", "STL", "TB", "TEX", "TOR", "WSH"),
+}
+TRIPLE_A_TEAMS = {
+    *("BUF", "CLT", "COL", "DUR", "GWN", "IND", "IOW", "JAX", "LHV", "LOU", "MEM", "NAS", "NOR", "OMA", "ROC"),
+    *("STP", "SWB", "SYR", "TOL", "WOR", "ABQ", "ELP", "LV", "OKC", "RNO", "RR", "SAC", "SL", "SUG", "TAC"),
 }
 # Each line is one club, as Savant, FanGraphs, Baseball-Reference, ESPN and Retrosheet write it.
 SAME_CLUB = [
@@ -37,6 +41,8 @@ def spellings_of(team: str) -> tuple[str, ...]:
     return (code, *next((club for club in SAME_CLUB if code in club), ()))
 
 
-def is_mlb_game(home: str, away: str) -> bool:
-    """Savant's files do not give the level, so the teams must. One is enough, since a club's code can change."""
-    return any(team.upper() in _ONLY_IN_MLB or SIMULATED_TEAM.fullmatch(team) for team in (home, away))
+def league_of(home: str, away: str) -> str | None:
+    """MLB, Triple-A or neither. Savant does not give the level, so the teams must; one will do, as codes change."""
+    if any(team in _ONLY_IN_MLB or SIMULATED_TEAM.fullmatch(team) for team in (home, away)):
+        return MLB
+    return TRIPLE_A if {home, away} & (TRIPLE_A_TEAMS - SHARED_CODES) else None

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-FIRST_ABS_SEASON = 2026
+# When the automated zone came to MLB, and to all of Triple-A.
+FIRST_ABS_SEASON, FIRST_ABS_SEASON_IN_TRIPLE_A = 2026, 2023
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,4 @@ class ZoneRules:
 UMPIRED = ZoneRules(listed_top=3.385, listed_bottom=1.597, called_top=3.46, called_bottom=1.50, called_half_width=0.92)
 ABS = ZoneRules(listed_top=3.216, listed_bottom=1.623, called_top=3.45, called_bottom=1.57, called_half_width=0.845)
 
-
-def zone_rules(season: int) -> ZoneRules:
-    return ABS if season >= FIRST_ABS_SEASON else UMPIRED
+ZONES = {"umpired": UMPIRED, "automated": ABS}

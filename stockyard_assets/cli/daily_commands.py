@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Season
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Season, Source
 from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
 from stockyard_assets.cli.startup import import_xgboost_alone
 from stockyard_assets.store.tables.grades import PLUS_NAMES
@@ -63,6 +63,7 @@ def whatif(
     run: Annotated[float, typer.Option(help="Change in inches to the arm side; negative is more sweep.")] = 0,
     add: Annotated[str | None, typer.Option(help="A pitch type to add, such as ST.")] = None,
     season: Season = None,
+    source: Source = None,
     format: FormatOption = Format.table,
     out: FigureFile = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
@@ -71,7 +72,17 @@ def whatif(
     from stockyard_assets import api
 
     import_xgboost_alone()
-    result = api.whatif(name, pitch_type, velo=velo, ride=ride, run=run, add=add, season=season, data_dir=data_dir)
+    result = api.whatif(
+        name,
+        pitch_type,
+        velo=velo,
+        ride=ride,
+        run=run,
+        add=add,
+        season=season,
+        source=source or None,
+        data_dir=data_dir,
+    )
     say(result.title)
     show(result.arsenal, format, [name for name in result.arsenal.columns if name != "unseen"])
     if result.modelled_on:

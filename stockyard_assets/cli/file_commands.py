@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season, Source
 from stockyard_assets.cli.output import WITH_MARGINS, show
 from stockyard_assets.cli.startup import import_xgboost_alone
 from stockyard_assets.errors import StockyardError
@@ -18,7 +18,7 @@ def grade(
     out: Out = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
-    """Grade any pitches, with no pipeline run: one row a pitcher and pitch type."""
+    """Grade any pitches, with no pipeline run: for each pitcher, overall and by pitch type."""
     from stockyard_assets import api
 
     if out and out.exists() and any(path.exists() and out.samefile(path) for path in paths):
@@ -27,7 +27,17 @@ def grade(
     show(
         api.grade(paths, data_dir),
         format,
-        ["name", "pitcher", "pitch_type", "pitches", *WITH_MARGINS, "pitching_runs_per_100", "trust"],
+        [
+            "name",
+            "pitcher",
+            "pitch_type",
+            "pitches",
+            *WITH_MARGINS[:2],
+            "stuff_percentile",
+            *WITH_MARGINS[2:],
+            "pitching_runs_per_100",
+            "trust",
+        ],
         out,
     )
 
@@ -40,6 +50,7 @@ def card(
     season: Season = None,
     by: Annotated[str | None, typer.Option(help="feature or outcome.")] = None,
     versus: Annotated[str | None, typer.Option(help="Another season, pitcher, or both: 'Tarik Skubal 2023'.")] = None,
+    source: Source = None,
     out: Annotated[Path | None, typer.Option(help="A .png or .svg file; by default one named after the card.")] = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
@@ -47,8 +58,17 @@ def card(
     from stockyard_assets import api
     from stockyard_assets.baseball.names import folded
 
+    explained = api.explain(source, data_dir) if source else None
     figure = api.card(
-        name, pitch_type, model=model, target=target, season=season, by=by, versus=versus, data_dir=data_dir
+        name,
+        pitch_type,
+        model=model,
+        target=target,
+        season=season,
+        by=by,
+        versus=versus,
+        source=explained,
+        data_dir=data_dir,
     )
     words = " ".join(
         str(word) for word in (name, pitch_type, season, model, target, by, versus and f"vs {versus}") if word

@@ -22,6 +22,9 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 Season = Annotated[int | None, typer.Option(help="By default the latest.")]
 Day = Annotated[str | None, typer.Option(help="As 2024-06-15.")]
 Name = Annotated[str, typer.Argument(help="A pitcher's name, in either order, or his MLB id.")]
+Source = Annotated[
+    list[Path] | None, typer.Option("--from", help="Files or folders of his pitches, in place of the stored ones.")
+]
 Out = Annotated[Path | None, typer.Option(help="The file to write.")]
 
 

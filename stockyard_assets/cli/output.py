@@ -70,6 +70,7 @@ def show(rows: pd.DataFrame, format: Format, columns: Sequence[str], out: Path |
         say(f"{note}\nWrote {out}")
     elif format == Format.table:
         _print_table(rows, columns)
+        note = _with_legend(note, [rows])
         typer.echo(f"\n{note}" if len(rows) else f"Nothing to list. {note}")
     else:
         typer.echo(serialise(rows, format), nl=False)
@@ -86,7 +87,7 @@ def show_sections(
         typer.echo(_printable(title))
         for name, (rows, columns) in sections.items():
             _print_table(rows, columns, name.replace("_", " ").capitalize())
-        typer.echo(f"\n{note}")
+        typer.echo(f"\n{_with_legend(note, [rows for rows, _ in sections.values()])}")
     elif format == Format.json:
         lists = {name: json.loads(serialise(rows, format)) for name, (rows, _) in sections.items()}
         typer.echo(json.dumps(lists | {"note": note}, ensure_ascii=False))
@@ -101,7 +102,16 @@ def show_sections(
 def _print_table(rows: pd.DataFrame, columns: Sequence[str], title: str | None = None) -> None:
     from stockyard_assets.reports.wording import readable
 
-    print_records(readable(rows[[name for name in columns if name in rows]]), title)
+    # What qualifies a grade is printed with it, whatever columns were asked for.
+    graded = [name for name in columns if name in PLUS_NAMES]
+    beside = [*(f"{name}_mlb" for name in graded), *(["guess"] if graded else [])]
+    print_records(readable(rows[[name for name in (*columns, *beside) if name in rows]]), title)
+
+
+def _with_legend(note: str, tables: Sequence[pd.DataFrame]) -> str:
+    from stockyard_assets.reports.wording import legend
+
+    return " ".join([note, *legend(tables, said_of_estimates="Estimated" in note)])
 
 
 def _printable(text: str) -> str:

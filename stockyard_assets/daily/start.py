@@ -16,7 +16,7 @@ from stockyard_assets.grades.scale import PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS
-from stockyard_assets.store.tables.features import PITCH_FEATURES
+from stockyard_assets.store.tables.features import ESTIMATE_MARKS, PITCH_FEATURES
 from stockyard_assets.store.tables.grades import (
     GAME_GRADES,
     OUTING_RUN_VALUES,
@@ -98,11 +98,12 @@ def explain_change(store: Store, bundle: Bundle, start: Start) -> pd.DataFrame:
     """Rows `before` and `now`: Stuff+, each input's part of it in points (`shap_<input>`), and the mean inputs."""
     from stockyard_assets.explain.cells import surrogate_inputs
     from stockyard_assets.explain.splits import split_by_surrogates
+    from stockyard_assets.grades.pitch_grades import Grader
 
     games = [*start.baseline["game_pk"], int(start.game["game_pk"])]
     where = [("pitcher", "==", int(start.game["pitcher"])), ("game_pk", "in", games)]
     season, names = int(start.game["season"]), surrogate_inputs(bundle, "stuff")
-    pitches = store.read(PITCH_FEATURES, [season - 1, season], where=where)
+    pitches = Grader.of(bundle).with_estimates(store.read(PITCH_FEATURES, [season - 1, season], where=where))
     unit = (pitches["game_pk"] == games[-1]).to_numpy(int)
     # His baseline is weighted to this game's mix of pitches and batters, so the bars show only changes of shape.
     kinds = pd.DataFrame({"kind": pitches["pitch_type"] + pitches["stand"], "now": unit, "before": 1 - unit})
@@ -111,7 +112,7 @@ def explain_change(store: Store, bundle: Bundle, start: Start) -> pd.DataFrame:
     _, shap, _ = split_by_surrogates(bundle, "stuff", "plus", pitches, unit, weights)
     points = scale_of(store.read(PLUS_SCALE_CONSTANTS, season), PITCHER_LEVEL, "stuff").points_per_run
     fastballs = pitches[pitches["primary_fastball"]]
-    means = fastballs[names].groupby(unit[fastballs.index]).mean().reindex([0, 1])
+    means = fastballs[[*names, *ESTIMATE_MARKS]].groupby(unit[fastballs.index]).mean().reindex([0, 1])
     usual = np.average(start.baseline["stuff_plus"], weights=start.baseline["pitches"])
     parts = pd.DataFrame(points * shap[:, :, 0], columns=names).add_prefix("shap_")
     return parts.join(means).assign(stuff_plus=[usual, start.game["stuff_plus"]]).set_axis(["before", "now"])

@@ -1,5 +1,6 @@
 """A stored season, gathered for explanation."""
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
 from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.explain.era import fit_innings
@@ -8,6 +9,7 @@ from stockyard_assets.features.stored import read_for, read_regular_season
 from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PLUS_SCALE_CONSTANTS, probability_columns
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES
 
@@ -30,4 +32,5 @@ def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
         constants=store.read(PLUS_SCALE_CONSTANTS, season),
         innings=fit_innings(pitches[["pitcher", "outcome"]], *lines),
         names=store.read(PITCHERS, season).set_index("pitcher")["name"],
+        is_mlb=Settings.load(store).league == MLB,
     )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from stockyard_assets.explain.cells import CELLS, surrogate_inputs
 from stockyard_assets.explain.surrogate import Surrogate
+from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.scale import Scale
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.tables.columns import PITCH_KEY
@@ -13,7 +14,7 @@ from stockyard_assets.store.tables.columns import PITCH_KEY
 def split_pitches(
     bundle: Bundle, model: str, pitches: pd.DataFrame, run_value: pd.Series, scale: Scale
 ) -> pd.DataFrame:
-    names = surrogate_inputs(bundle, model)
+    names, pitches = surrogate_inputs(bundle, model), Grader.of(bundle).with_estimates(pitches)
     inputs, parts = pitches[names].to_numpy(), pd.DataFrame(np.nan, pitches.index, ["baseline", *names])
     for cell in CELLS:
         if len(rows := cell.rows(pitches)):

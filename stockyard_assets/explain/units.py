@@ -12,13 +12,13 @@ from stockyard_assets.explain.cells import PROBABILITY_TARGETS, surrogate_inputs
 from stockyard_assets.explain.era import Innings, split_era
 from stockyard_assets.explain.splits import Attribution, split_units, unit_means
 from stockyard_assets.grades.by_outcome import outcome_parts, wobacon
-from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.pitch_grades import SAME_HAND_SHARE, Grader
 from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.rollups import trust
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, has_own_mean, scale_of
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.schema import Table
-from stockyard_assets.store.tables.grades import probability_columns
+from stockyard_assets.store.tables.grades import CAVEATS, probability_columns
 from stockyard_assets.store.tables.shap import (
     EXPLAINED,
     PITCHER_ERA,
@@ -43,17 +43,17 @@ class Season:
     constants: pd.DataFrame
     innings: Innings
     names: pd.Series
+    is_mlb: bool
+    """No other league's season can be one that the model trained on."""
     recalibration: Recalibration | None = None
 
 
 def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
-    pitches, grades = season.pitches, season.grades
-    groups = pitches.groupby(["season", "pitcher", "pitch_type"])
-    unit, units = groups.ngroup().to_numpy(), groups.size().reset_index(name="pitches")
-    units = units.rename(columns={"pitch_type": "pt"})
+    pitches, grades = Grader.of(bundle).with_estimates(season.pitches), season.grades
+    unit, units = _units_of(pitches)
     parts = outcome_parts(pitches, grades, bundle.run_values)
     parts |= {f"{grade}_rv": grades[f"{grade}_rv"].to_numpy() for grade in (*EXPLAINED, "location")}
-    means = pd.DataFrame({name: unit_means(unit, values[:, None])[:, 0] for name, values in parts.items()})
+    means = _means_of(unit, parts)
     is_own_league = has_own_mean(season.constants)
     league = (
         means.mul(units["pitches"], axis=0).sum() / len(pitches) if is_own_league else pd.Series(bundle.card["league"])
@@ -72,9 +72,44 @@ def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
     return tables | {
         UNITS_LOCATION: location,
         UNIT_VALUES: values,
-        UNIT_FEATURES: _unit_features(bundle, season, units, unit),
+        UNIT_FEATURES: _unit_features(bundle, pitches, season.names, units, unit, season.is_mlb),
         PITCHER_ERA: _pitcher_era(values, paces, season.names),
     }
+
+
+def explain_bullpen(
+    bundle: Bundle, pitches: pd.DataFrame, constants: pd.DataFrame, names: pd.Series
+) -> dict[Table, pd.DataFrame]:
+    """Stuff alone. A pitch with no batter is explained against each side, and the two are mixed as its grade is."""
+    pitches = Grader.of(bundle).with_estimates(pitches)
+    (unit, units), league = _units_of(pitches), pd.Series(bundle.card["league"])
+    scale, mixed = scale_of(constants, PITCH_TYPE_LEVEL, "stuff"), dict[str, np.ndarray]()
+
+    def against(same_hand: float) -> pd.DataFrame:
+        return pitches.assign(same_hand=pitches["same_hand"].mask(pitches["stand"].isna(), same_hand))
+
+    for same_hand, share in ((1, SAME_HAND_SHARE), (0, 1 - SAME_HAND_SHARE)):
+        chances, run_value = Grader.of(bundle).predict(against(same_hand), "stuff")
+        means = _means_of(
+            unit, dict(zip(probability_columns("stuff"), chances.T, strict=True)) | {"stuff_rv": run_value}
+        )
+        split = split_units(bundle, "stuff", against(same_hand), unit, chances, run_value)
+        columns, _ = _every_target(bundle, "stuff", split, means, league, scale, Innings(), is_own_league=False)
+        mixed = {name: mixed.get(name, 0) + share * values for name, values in columns.items()}
+    return {
+        UNITS["stuff"]: _long(units, ALL_TARGETS, mixed),
+        UNIT_FEATURES: _unit_features(bundle, against(SAME_HAND_SHARE), names, units, unit, is_mlb=False),
+    }
+
+
+def _units_of(pitches: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
+    """Each pitch's unit, numbered from 0, and a row for each unit."""
+    groups = pitches.groupby(["season", "pitcher", "pitch_type"])
+    return groups.ngroup().to_numpy(), groups.size().reset_index(name="pitches").rename(columns={"pitch_type": "pt"})
+
+
+def _means_of(unit: np.ndarray, columns: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    return pd.DataFrame({name: unit_means(unit, values[:, None])[:, 0] for name, values in columns.items()})
 
 
 def _every_target(
@@ -149,16 +184,18 @@ def _unit_values(units: pd.DataFrame, explained: Mapping[str, pd.DataFrame]) -> 
     return values.assign(pitching_count_leverage=values["pitching_plus"] - 100 - priced_neutrally)
 
 
-def _unit_features(bundle: Bundle, season: Season, units: pd.DataFrame, unit: np.ndarray) -> pd.DataFrame:
-    names = dict.fromkeys([*surrogate_inputs(bundle, "pitching"), "lefty", "same_hand", "primary_fastball", "group"])
-    means = pd.DataFrame({name: unit_means(unit, season.pitches[[name]].to_numpy())[:, 0] for name in names})
+def _unit_features(
+    bundle: Bundle, pitches: pd.DataFrame, names: pd.Series, units: pd.DataFrame, unit: np.ndarray, is_mlb: bool
+) -> pd.DataFrame:
+    inputs = [*surrogate_inputs(bundle, "pitching"), *CAVEATS, "lefty", "same_hand", "primary_fastball", "group"]
+    means = _means_of(unit, {name: pitches[name].to_numpy(np.float32) for name in inputs})
     facts = units.assign(
-        name=units["pitcher"].map(season.names),
+        name=units["pitcher"].map(names),
         hand=np.where(means["lefty"] > 0.5, "L", "R"),
         group=np.array(PITCH_GROUPS)[means.pop("group").round().astype(int)],
         pitches_same_hand=(means["same_hand"] * units["pitches"]).round(),
         trust=trust(units["pitches"]),
-        in_sample=units["season"].isin(bundle.seasons),
+        in_sample=units["season"].isin(bundle.seasons) & is_mlb,
     )
     return pd.concat([facts, means], axis=1)
 

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball import physics
+from stockyard_assets.baseball.flight import ACCELERATION, VELOCITY
+from stockyard_assets.baseball.physics import TYPICAL_EXTENSION_FT
 from stockyard_assets.compute.groups import Groups, lookup, or_else
-from stockyard_assets.pitches.eligibility import ACCELERATION, BOUNDS, VELOCITY, arm_side
+from stockyard_assets.pitches.eligibility import BOUNDS, arm_side
 
 Columns = dict[str, np.ndarray]
 
@@ -26,7 +28,6 @@ TYPICAL = {
     "SC": (1.685, 2110, 0.6),
     "KN": (1.998, 237, 0.0),
 }
-TYPICAL_EXTENSION_FT = 6.45
 
 # Log of a game's drag over the typical, against log of its air density. Small departures are about half wind
 # and park calibration, which move drag more than break; large ones are altitude.
@@ -57,15 +58,19 @@ def measure_delivery(pitches: pd.DataFrame, regular: np.ndarray) -> Columns:
             own = same_pitch.total(weight * np.nan_to_num(values)) / same_pitch.total(weight)
         return or_else(values, or_else(own, league))
 
-    extension = filled(_measured(pitches, "extension_ft"), TYPICAL_EXTENSION_FT)
+    own_extension = filled(_measured(pitches, "extension_ft"), np.nan)
+    extension = or_else(own_extension, TYPICAL_EXTENSION_FT)
     height, side = pitches["release_height_ft"].to_numpy(), pitches["release_x_ft"].to_numpy() * to_arm
-    # Least-squares fits on 2023-24: between pitchers, and from pitch to pitch within one.
-    league_angle = -69.75 + 17.1 * height - 4.36 * side + 2.77 * extension
+    # A least-squares fit on 2023-24, from pitch to pitch within one pitcher.
     own_swing = 11.7 * height - 3.36 * side + 2.05 * extension
+    own_angle = own_swing + filled(_measured(pitches, "arm_angle_deg") - own_swing, np.nan)
     tilt = np.radians(180 - _measured(pitches, "spin_axis_deg")) * to_arm
     tilt = np.arctan2(filled(np.sin(tilt), np.nan), filled(np.cos(tilt), np.nan))
     return {
         "lefty": lefty,
+        "arm_angle_estimated": np.isnan(own_angle),
+        "seam_shift_estimated": np.isnan(tilt),
+        "extension_estimated": np.isnan(own_extension),
         "air_density": density,
         "speed_mph": pitches["speed_mph"].to_numpy(),
         "ride_in": ride,
@@ -75,8 +80,13 @@ def measure_delivery(pitches: pd.DataFrame, regular: np.ndarray) -> Columns:
         "extension_ft": extension,
         "release_height_ft": height,
         "release_side_ft": side,
-        "arm_angle_deg": own_swing + filled(_measured(pitches, "arm_angle_deg") - own_swing, league_angle - own_swing),
+        "arm_angle_deg": or_else(own_angle, usual_arm_angle(height, side, extension)),
     }
+
+
+def usual_arm_angle(height: np.ndarray, side: np.ndarray, extension: np.ndarray) -> np.ndarray:
+    """Of pitchers with this release. A least-squares fit on 2023-24."""
+    return -69.75 + 17.1 * height - 4.36 * side + 2.77 * extension
 
 
 def _measured(pitches: pd.DataFrame, name: str) -> np.ndarray:

@@ -6,6 +6,7 @@ import pandas as pd
 from stockyard_assets.compute.threads import take_rows
 from stockyard_assets.features.arsenal import describe_arsenal
 from stockyard_assets.features.delivery import measure_delivery
+from stockyard_assets.features.familiarity import is_unfamiliar
 from stockyard_assets.features.habits import describe_habits
 from stockyard_assets.features.location import describe_location
 from stockyard_assets.features.sequence import describe_sequence
@@ -17,7 +18,7 @@ from stockyard_assets.store.tables.features import PITCH_FEATURES, PITCH_IDENTIT
 # All that is known when the ball reaches the plate. Features are built from these columns alone.
 KNOWN_BEFORE_THE_SWING = [
     *(column.name for column in PITCH_IDENTITY),
-    *("batter", "hand", "park", "inning", "outs", "balls", "strikes", "zone_top_ft", "zone_bottom_ft"),
+    *("batter", "hand", "park", "zone", "inning", "outs", "balls", "strikes", "zone_top_ft", "zone_bottom_ft"),
     *DELIVERY,
     *FLIGHT,
     *("extension_ft", "spin_rpm", "spin_axis_deg", "arm_angle_deg"),
@@ -35,6 +36,7 @@ def build_features(pitches: pd.DataFrame) -> pd.DataFrame:
     known |= describe_shape(known) | describe_arsenal(pitches, known, regular)
     known |= describe_location(pitches, known, known, regular)
     known |= describe_sequence(pitches, known) | describe_habits(pitches, known, regular)
+    known["unfamiliar"] = is_unfamiliar(known)
     for name, most in (("balls", 3), ("strikes", 2), ("outs", 2)):
         known[name] = pitches[name].fillna(0).to_numpy().clip(0, most)
     columns = {

@@ -1,20 +1,25 @@
 """Where each pitch crossed the plate, against the batter's zone."""
 
+from dataclasses import astuple
+
 import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball import physics
-from stockyard_assets.baseball.zones import zone_rules
-from stockyard_assets.compute.groups import Groups
+from stockyard_assets.baseball.flight import ACCELERATION, VELOCITY
+from stockyard_assets.baseball.zones import ZONES, ZoneRules
+from stockyard_assets.compute.groups import Groups, lookup
 from stockyard_assets.features.delivery import Columns
-from stockyard_assets.pitches.eligibility import ACCELERATION, VELOCITY
 
 MIN_PITCHES_FOR_OWN_ZONE = 50
 
 
 def describe_location(pitches: pd.DataFrame, delivery: Columns, arsenal: Columns, regular: np.ndarray) -> Columns:
     """Location inputs of one season's pitches, and the inputs that join location to shape."""
-    rules = zone_rules(pitches["season"].iloc[0])
+    # One value a pitch in each field, since a file can hold games of both kinds.
+    rules = ZoneRules(
+        *lookup(pitches["zone"], {name: astuple(zone) for name, zone in ZONES.items()}, astuple(ZONES["umpired"])).T
+    )
     vx, vy, vz, ax, ay, az = (pitches[name].to_numpy() for name in (*VELOCITY, *ACCELERATION))
     with np.errstate(invalid="ignore", divide="ignore"):
         front = physics.seconds_to(physics.PLATE_FRONT_Y, vy, ay)
@@ -65,7 +70,9 @@ def zone_geometry(zone_x: np.ndarray, zone_z: np.ndarray) -> Columns:
     }
 
 
-def _relative_to_league(pitches: pd.DataFrame, edge: str, league: float, regular: np.ndarray) -> np.ndarray:
+def _relative_to_league(
+    pitches: pd.DataFrame, edge: str, league: np.ndarray | float, regular: np.ndarray
+) -> np.ndarray:
     """One value a batter and season: before 2026, a pitch's own zone reveals whether he swung."""
     batters, listed = Groups(pitches["batter"]), pitches[edge].to_numpy()
     counted = batters.preferring(regular) & (np.abs(listed / league - 1) < 0.4)

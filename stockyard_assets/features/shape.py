@@ -15,15 +15,21 @@ def describe_shape(delivery: Columns) -> Columns:
     ride, run = delivery["ride_in"], delivery["run_in"]
     distance = physics.flight_feet(extension)
     drop = physics.gravity_drop(physics.flight_seconds(speed, extension))
-    expected = np.radians(delivery["arm_angle_deg"] + BREAK_ABOVE_ARM_DEG)
     return {
         "spin_efficiency": physics.spin_efficiency(
             np.sqrt(run**2 + ride**2) / 12, delivery["spin_rpm"], speed, extension
         ),
-        "ride_for_slot_in": ride - FASTBALL_BREAK_IN * np.sin(expected),
-        "run_for_slot_in": run - FASTBALL_BREAK_IN * np.cos(expected),
+        **break_for_slot(ride, run, delivery["arm_angle_deg"]),
         "neutral_descent_deg": physics.approach_angle_deg(
             physics.ZONE_MIDDLE_HEIGHT - delivery["release_height_ft"], ride / 12 - drop, distance
         ),
         "neutral_crossfire_deg": physics.approach_angle_deg(delivery["release_side_ft"], -run / 12, distance),
+    }
+
+
+def break_for_slot(ride: np.ndarray, run: np.ndarray, arm_angle: np.ndarray) -> Columns:
+    expected = np.radians(arm_angle + BREAK_ABOVE_ARM_DEG)
+    return {
+        "ride_for_slot_in": ride - FASTBALL_BREAK_IN * np.sin(expected),
+        "run_for_slot_in": run - FASTBALL_BREAK_IN * np.cos(expected),
     }

@@ -16,16 +16,25 @@ from stockyard_assets.grades.recalibration import (
     without_recalibration,
 )
 from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.models.estimates import with_estimates
 from stockyard_assets.models.plan import LOCATION_PARTS, PITCHING, STUFF
 from stockyard_assets.models.stages import STAGES, margins_of, probabilities
 from stockyard_assets.models.sub_model import SubModel
 from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.pitches.run_values import RunValues
 from stockyard_assets.store.tables.features import PITCH_IDENTITY
-from stockyard_assets.store.tables.grades import PITCH_GRADES, PROBABILITY_SETS, probability_columns
+from stockyard_assets.store.tables.grades import (
+    CAVEATS,
+    MLB_RUN_VALUE_NAMES,
+    PITCH_GRADES,
+    PROBABILITY_SETS,
+    RUN_VALUE_NAMES,
+    probability_columns,
+)
 
 PITCHES_TO_RECALIBRATE_ON = 250_000
 ROWS_IN_CACHE = 16_384
+SAME_HAND_SHARE = 0.46
 
 Prediction = tuple[np.ndarray, np.ndarray]
 """Probabilities by pitch and outcome, and each pitch's run value."""
@@ -40,15 +49,38 @@ class Grader:
     def of(cls, bundle: Bundle) -> "Grader":
         return cls(bundle.sub_models, bundle.run_values)
 
+    def with_estimates(self, pitches: pd.DataFrame) -> pd.DataFrame:
+        """The features as the models see them."""
+        stuff = self.sub_models[STUFF.name]
+        return with_estimates(pitches, stuff.estimators, stuff.features)
+
     def margins(self, pitches: pd.DataFrame) -> dict[str, np.ndarray]:
         """By model, at each pitch's own count."""
-        return self._physical_margins(pitches) | {"command": command_margins(self.sub_models, pitches)}
+        return self._physical_margins(self.with_estimates(pitches)) | {
+            "command": command_margins(self.sub_models, pitches)
+        }
 
     def predict(self, pitches: pd.DataFrame, model: str, recalibration: Recalibration | None = None) -> Prediction:
         """By `pitching` alone, or by `stuff`, which needs no location."""
-        stuff = self.sub_models[STUFF.name]
+        stuff, pitches = self.sub_models[STUFF.name], self.with_estimates(pitches)
         margins = stuff.margins(pitches) if model == "stuff" else self._physical_margins(pitches)[model]
         return self._price(pitches, model, recalibrated(margins, pitches, model, recalibration))
+
+    def stuff(self, pitches: pd.DataFrame, recalibration: Recalibration | None = None) -> Prediction:
+        """The same for Stuff, where a pitch that had no batter faces the league's mix of them."""
+        chances, run_value = self.predict(pitches, "stuff", recalibration)
+        if (no_batter := pitches["stand"].isna().to_numpy()).any():
+            same, opposite = (
+                self.predict(pitches[no_batter].assign(same_hand=hand), "stuff", recalibration)[0] for hand in (1, 0)
+            )
+            chances[no_batter] = SAME_HAND_SHARE * same + (1 - SAME_HAND_SHARE) * opposite
+            run_value[no_batter] = chances[no_batter] @ self.run_values.neutral
+        return chances, run_value
+
+    def beside_mlb(self, pitches: pd.DataFrame, grades: pd.DataFrame) -> pd.DataFrame:
+        """Another league's grades, with each run value also as the model alone gives it for MLB."""
+        plain = self.grade(pitches)
+        return grades.assign(**{mlb: plain[own] for mlb, own in zip(MLB_RUN_VALUE_NAMES, RUN_VALUE_NAMES, strict=True)})
 
     def before_recalibration(
         self, pitches: pd.DataFrame, grades: pd.DataFrame, model: str, recalibration: Recalibration | None
@@ -92,7 +124,10 @@ class Grader:
             columns |= dict(zip(probability_columns(name), chances.T, strict=True))
         run_values["location"] = run_values["pitching"] - run_values["stuff_at_count"]
         columns |= {f"{grade}_rv": run_values[grade] for grade in GRADES}
-        return pd.DataFrame(columns, copy=False)[PITCH_GRADES.names]
+        columns |= {name: pitches[name].to_numpy() == 1 for name in CAVEATS} | dict.fromkeys(
+            MLB_RUN_VALUE_NAMES, np.nan
+        )
+        return pd.DataFrame(columns, pitches.index, copy=False)[PITCH_GRADES.names]
 
     def _price(self, pitches: pd.DataFrame, model: str, margins: np.ndarray) -> Prediction:
         if model == "stuff":

@@ -6,16 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import GRADES
 from stockyard_assets.pitches.coverage import is_cross_section
 from stockyard_assets.pitches.eligibility import regular_season
-from stockyard_assets.store.tables.grades import OUTING_KEY, RUN_VALUE_NAMES
+from stockyard_assets.store.tables.grades import CAVEATS, MLB_RUN_VALUE_NAMES, OUTING_KEY, RUN_VALUE_NAMES
 
 PITCHER_LEVEL, PITCH_TYPE_LEVEL = "pitcher_season", "pitcher_season_pitch_type"
 LEVELS = {PITCHER_LEVEL: ["season", "pitcher"], PITCH_TYPE_LEVEL: ["season", "pitcher", "pitch_type"]}
 SPREAD_COLUMNS = ["game_pk", *LEVELS[PITCH_TYPE_LEVEL], *RUN_VALUE_NAMES]
 MIN_UNIT_PITCHES = 100
+ALL_PITCHES = "All"
+PERCENTILES, MIN_UNITS_FOR_PERCENTILES = np.array([1, 2, *range(5, 100, 5), 98, 99]), 20
 MIN_PITCHES_FOR_OWN_MEAN = 50_000
+# About three games. MLB's mean is no stand-in for another league's, so a rough one of its own is better.
+MIN_PITCHES_IN_ANOTHER_LEAGUE = 800
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Scale:
     pitch_sd: float
     game_sd: float
     points_per_sd: float
+    mlb_mean: float = np.nan
 
     @property
     def points_per_run(self) -> float:
@@ -38,13 +44,17 @@ class Scale:
 def scale_of(constants: pd.DataFrame, level: str, grade: str) -> Scale:
     """From one season's rows of `plus_scale_constants`."""
     row = constants[(constants["level"] == level) & (constants["grade"] == grade)].iloc[0]
-    return Scale(row["mean"], row["sd"], row["pitch_sd"], row["game_sd"], row["points_per_sd"])
+    return Scale(row["mean"], row["sd"], row["pitch_sd"], row["game_sd"], row["points_per_sd"], row["mlb_mean"])
 
 
 def outing_run_values(pitch_grades: pd.DataFrame) -> pd.DataFrame:
     outings = pitch_grades.groupby(list(OUTING_KEY), dropna=False)
     facts = outings[["season", "game_date", "game_type", "team"]].first()
-    return facts.join(outings[RUN_VALUE_NAMES].mean()).assign(pitches=outings.size()).reset_index()
+    return (
+        facts.join(outings[[*RUN_VALUE_NAMES, *CAVEATS, *MLB_RUN_VALUE_NAMES]].mean())
+        .assign(pitches=outings.size())
+        .reset_index()
+    )
 
 
 def measure_spread(pitches: pd.DataFrame) -> list[dict[str, Any]]:
@@ -74,8 +84,21 @@ def measure_spread(pitches: pd.DataFrame) -> list[dict[str, Any]]:
     return records
 
 
-def is_own_league(regular: pd.DataFrame, pitches: int) -> bool:
+def measure_percentiles(pitches: pd.DataFrame) -> dict[str, dict[str, list[float]]]:
+    """A bundle's run values at each of `PERCENTILES`, by pitch type and grade, over units of 100 pitches or more."""
+    pools = {}
+    for rows in (pitches, pitches.assign(pitch_type=ALL_PITCHES)):
+        units = rows.groupby(LEVELS[PITCH_TYPE_LEVEL])[RUN_VALUE_NAMES]
+        for pitch_type, pool in units.mean()[units.size() >= MIN_UNIT_PITCHES].groupby("pitch_type"):
+            if len(pool) >= MIN_UNITS_FOR_PERCENTILES:
+                pools[pitch_type] = pool.quantile(PERCENTILES / 100).round(6).set_axis(GRADES, axis=1).to_dict("list")
+    return pools
+
+
+def is_own_league(regular: pd.DataFrame, pitches: int, league: str = MLB) -> bool:
     """Whether a season is centred and recalibrated on itself. If not, the bundle's league stands in."""
+    if league != MLB:
+        return pitches >= MIN_PITCHES_IN_ANOTHER_LEAGUE
     return pitches >= MIN_PITCHES_FOR_OWN_MEAN and is_cross_section(regular, pitches)
 
 
@@ -84,14 +107,16 @@ def has_own_mean(constants: pd.DataFrame) -> bool:
 
 
 def bundle_constants(spread: list[dict[str, Any]], season: int, points_per_sd: float) -> pd.DataFrame:
-    return pd.DataFrame(spread).assign(season=season, points_per_sd=points_per_sd, mean_from="bundle")
+    return pd.DataFrame(spread).assign(season=season, points_per_sd=points_per_sd, mean_from="bundle", mlb_mean=np.nan)
 
 
 def season_constants(
-    spread: list[dict[str, Any]], season: int, points_per_sd: float, outings: pd.DataFrame
+    spread: list[dict[str, Any]], season: int, points_per_sd: float, outings: pd.DataFrame, league: str = MLB
 ) -> pd.DataFrame:
     constants, regular = bundle_constants(spread, season, points_per_sd), regular_season(outings)
-    if not is_own_league(regular, regular["pitches"].sum()):
+    if league != MLB:
+        constants["mlb_mean"] = constants["mean"]
+    if not is_own_league(regular, regular["pitches"].sum(), league):
         return constants
     means = {grade: np.average(regular[f"{grade}_rv"], weights=regular["pitches"]) for grade in GRADES}
     return constants.assign(mean=constants["grade"].map(means), mean_from="season")

@@ -10,8 +10,9 @@ import xgboost as xgb
 from stockyard_assets.baseball.outcomes import count_index
 from stockyard_assets.baseball.vocabulary import PITCH_GROUPS
 from stockyard_assets.models.controls import control_margins
+from stockyard_assets.models.estimates import Estimators, fit_estimators
 from stockyard_assets.models.network import Network, TrainingSet, fit_networks, mean_margins
-from stockyard_assets.models.recipe import ModelSettings
+from stockyard_assets.models.recipe import ALLOWED_INPUTS, ModelSettings
 from stockyard_assets.models.stages import STAGES, log_odds, successes_and_trials, totals_by
 from stockyard_assets.pitches.run_values import COUNTS
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
@@ -36,6 +37,8 @@ class SubModel:
     trees: dict[str, xgb.Booster]
     networks: list[Network]
     network_share: float
+    estimators: Estimators
+    """Of the inputs that a device may lack. Only the stuff model has any, and they serve every model."""
 
     def margins(self, pitches: pd.DataFrame) -> np.ndarray:
         return self.learned_margins(pitches) + self.margins_of_count(pitches)
@@ -63,8 +66,11 @@ class SubModel:
             "network_share": self.network_share,
             "networks": [network.to_json() for network in self.networks],
             "trees": list(self.trees),
+            "estimators": list(self.estimators),
         }
-        boosters = {f"{stage}.ubj": bytes(trees.save_raw("ubj")) for stage, trees in self.trees.items()}
+        boosters = {
+            f"{stage}.ubj": bytes(trees.save_raw("ubj")) for stage, trees in {**self.trees, **self.estimators}.items()
+        }
         return boosters | {"model.json": json_bytes(description, indent=None)}
 
     @classmethod
@@ -77,6 +83,7 @@ class SubModel:
             {stage: xgb.Booster(model_file=folder / f"{stage}.ubj") for stage in saved["trees"]},
             [Network.from_json(network) for network in saved["networks"]],
             saved["network_share"],
+            {name: xgb.Booster(model_file=folder / f"{name}.ubj") for name in saved.get("estimators", [])},
         )
 
 
@@ -99,6 +106,7 @@ def fit_sub_model(
     training_set = TrainingSet(input_matrix(pitches, settings.features), successes, trials, start)
     blur = settings.network.blur * np.isin(settings.features, SIGNATURE_INPUTS)
     networks = fit_networks(training_set, pitches[LAUNCH].to_numpy(), blur, settings.network, seed)
+    is_stuff = set(settings.features) <= set(ALLOWED_INPUTS["stuff"])
     return SubModel(
         features=settings.features,
         count_margins=count_margins.reshape(len(PITCH_GROUPS), COUNTS, -1),
@@ -106,6 +114,7 @@ def fit_sub_model(
         trees=_fit_trees(training_set, settings, seed),
         networks=networks,
         network_share=settings.network.share if networks else 0,
+        estimators=fit_estimators(pitches, settings.features) if is_stuff else {},
     )
 
 

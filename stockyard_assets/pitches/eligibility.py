@@ -3,17 +3,19 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.flight import ACCELERATION, VELOCITY
 from stockyard_assets.baseball.outcomes import OUTCOME_OF_CALL
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES, REGULAR_SEASON
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.compute.groups import Groups
 from stockyard_assets.sources.contradictions import WRONG_SIDE_FT
+from stockyard_assets.sources.savant.adapter import SAVANT
 from stockyard_assets.store.tables.pitches import PITCHES
 
 GRADED, NOT_A_PITCH, NO_FASTBALL, OTHER_LEAGUE = "graded", "not a pitch", "no fastball", "other league"
+BULLPEN, NO_SITUATION = "bullpen", "no batter, count or call"
 MIN_SHARE_GRADED = 0.98
 DELIVERY = ("speed_mph", "release_x_ft", "release_height_ft", "horizontal_break_in", "induced_vertical_break_in")
-VELOCITY, ACCELERATION = ("vx0_ft_s", "vy0_ft_s", "vz0_ft_s"), ("ax_ft_s2", "ay_ft_s2", "az_ft_s2")
 FLIGHT = ("plate_x_ft", "plate_z_ft", *VELOCITY, *ACCELERATION)
 BOUNDS = {column.name: column.bounds for column in PITCHES.columns if column.bounds}
 
@@ -21,8 +23,8 @@ BOUNDS = {column.name: column.bounds for column in PITCHES.columns if column.bou
 LOBS = ("FA", "EP")
 POSITION_PLAYER_LOB_SHARE = 0.2
 POSITION_PLAYER_MPH = 70
-# Of his later pitches in a plate appearance, the share that lack the pitch before, in a search by pitch type.
-FILTERED_SHARE = 0.3
+# In whole games, under one later pitch in 100 lacks the one before it. In a search by pitch type, a third do.
+FILTERED_SHARE = 0.1
 
 
 def pitch_status(pitches: pd.DataFrame) -> pd.Categorical:
@@ -40,7 +42,7 @@ def pitch_status(pitches: pd.DataFrame) -> pd.Categorical:
         "unknown description": ~call.isin(list(OUTCOME_OF_CALL)) & call.notna(),
     }
     codes = np.select([np.asarray(reason) for reason in reasons.values()], range(len(reasons)), len(reasons))
-    return pd.Categorical.from_codes(codes, categories=pd.Index([*reasons, GRADED, NO_FASTBALL]))
+    return pd.Categorical.from_codes(codes, categories=pd.Index([*reasons, GRADED, NO_FASTBALL, NO_SITUATION]))
 
 
 def within_bounds(pitches: pd.DataFrame, names: tuple[str, ...]) -> np.ndarray:
@@ -57,11 +59,11 @@ def arm_side(pitches: pd.DataFrame) -> np.ndarray:
 
 
 def is_filtered(pitches: pd.DataFrame) -> np.ndarray:
-    """For each row: whether its pitcher's pitches were picked out of their plate appearances, as by type."""
+    """For each row: whether its pitcher's pitches, or everyone's, were picked out of their plate appearances."""
     later = pitches["pitch_number"].to_numpy() > 1
     lacks_previous = (np.diff(pitches["pitch_id"].to_numpy(), prepend=0) != 1).astype(float)
     share = Groups(pitches["pitcher"]).mean(lacks_previous, later)
-    return np.nan_to_num(share, nan=lacks_previous[later].sum() / max(later.sum(), 1)) > FILTERED_SHARE
+    return np.fmax(share, lacks_previous[later].sum() / max(later.sum(), 1)) > FILTERED_SHARE
 
 
 def lacks_fastball(pitches: pd.DataFrame, graded: np.ndarray) -> np.ndarray:
@@ -78,7 +80,9 @@ def _thrown_by_position_player(pitches: pd.DataFrame, pitch_type: pd.Series) -> 
     pitchers = Groups(pitches["pitcher"], pitches["season"])
     lob_share = pitchers.mean(pitch_type.isin(LOBS).to_numpy(float))
     speed = pitchers.mean(pitches["speed_mph"].to_numpy(), ~pitch_type.isin(["KN", "CU", "CS"]).to_numpy())
-    return (lob_share > POSITION_PLAYER_LOB_SHARE) | (speed < POSITION_PLAYER_MPH)
+    # Among amateurs, a real pitcher can be as slow.
+    is_professional = (pitches["source"] == SAVANT).to_numpy()
+    return (lob_share > POSITION_PLAYER_LOB_SHARE) | (is_professional & (speed < POSITION_PLAYER_MPH))
 
 
 def _released_on_the_glove_side(pitches: pd.DataFrame) -> np.ndarray:

@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.outcomes import OUTS_OF_EVENT
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.compute.groups import Groups, lookup, starts_of_runs
 
 HOLE_COLUMNS = [
-    *("season", "game_pk", "at_bat_number", "pitch_number", "inning", "top_of_inning", "outs", "bases"),
+    *("season", "league", "game_pk", "at_bat_number", "pitch_number", "inning", "top_of_inning", "outs", "bases"),
     *("bat_score", "fld_score", "post_bat_score", "event"),
 ]
+LOADED = 7
 REGULATION_INNINGS, OFFICIAL_INNINGS = 9, 5
-# Doubleheaders were of seven innings in 2020 and 2021, and the minor leagues' still are.
-DOUBLEHEADER_INNINGS = 7
+# MLB's doubleheaders were of seven innings in 2020 and 2021, as other leagues' still are, with their mercy rules.
+SHORT_GAME_INNINGS = 7
 BATTERS_A_HALF_INNING = 4.25
 # In whole seasons, about one plate appearance in 400 has no pitch. Well beyond that, such gaps are holes like the rest.
 MOST_WITHOUT_A_PITCH, ALWAYS_ALLOWED = 0.01, 2
@@ -38,10 +40,11 @@ class Holes:
 
     @classmethod
     def of(cls, pitches: pd.DataFrame) -> "Holes":
-        game, at_bat, inning, top, outs, bases = (
-            pitches[name].to_numpy()
-            for name in ("game_pk", "at_bat_number", "inning", "top_of_inning", "outs", "bases")
+        game, at_bat, inning, top = (
+            pitches[name].to_numpy() for name in ("game_pk", "at_bat_number", "inning", "top_of_inning")
         )
+        # Where no source says who is on base, anyone may be.
+        outs, bases = pitches["outs"].fillna(0).to_numpy(), pitches["bases"].fillna(LOADED).to_numpy()
         new_game, new_appearance = starts_of_runs(game), starts_of_runs(game, at_bat)
         ends_game, ends_half = np.roll(new_game, -1), np.roll(starts_of_runs(game, inning, top), -1)
         outs_on_play = lookup(pitches["event"], OUTS_OF_EVENT, 0)
@@ -68,11 +71,10 @@ def _left_in_game(
     inning, top = pitches["inning"].to_numpy(), pitches["top_of_inning"].to_numpy()
     lead = (pitches["post_bat_score"] - pitches["fld_score"]).to_numpy()
     # A run can also score between pitches, on a balk or a wild throw.
-    walk_off = ~top & ((lead > 0) | ((lead == 0) & (pitches["bases"].to_numpy() >= 4)))
+    walk_off = ~top & ((lead > 0) | ((lead == 0) & (pitches["bases"].fillna(LOADED).to_numpy() >= 4)))
     decided = walk_off | (may_end_half & (lead < 0))
-    is_last_inning = (inning >= REGULATION_INNINGS) | (
-        (inning == DOUBLEHEADER_INNINGS) & pitches["season"].isin([2020, 2021]).to_numpy()
-    )
+    may_be_short = (pitches["season"].isin([2020, 2021]) | (pitches["league"] != MLB)).to_numpy()
+    is_last_inning = inning >= np.where(may_be_short, SHORT_GAME_INNINGS, REGULATION_INNINGS)
     half_innings_left = 2 * (REGULATION_INNINGS - inning) + top - 0.5
     left = np.rint(BATTERS_A_HALF_INNING * half_innings_left).clip(1).astype(int)
     called_early = ends_game & (inning >= OFFICIAL_INNINGS) & ~is_last_inning & may_end_half & (lead != 0)

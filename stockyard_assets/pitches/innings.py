@@ -36,8 +36,8 @@ class Flow:
         bottom, inning = ~pitches["top_of_inning"].to_numpy(), pitches["inning"].to_numpy()
         new_half, new_appearance = starts_of_runs(game, inning, bottom), starts_of_runs(game, at_bat)
         ends_half, ends_game = np.roll(new_half, -1), np.roll(starts_of_runs(game), -1)
-        outs = pitches["outs"].to_numpy().clip(0, 2).astype(int)
-        state, half_inning = 8 * outs + pitches["bases"].to_numpy(), np.cumsum(new_half) - 1
+        outs = pitches["outs"].fillna(0).to_numpy().clip(0, 2).astype(int)
+        state, half_inning = 8 * outs + pitches["bases"].fillna(0).to_numpy(int), np.cumsum(new_half) - 1
         score, score_after, other_score = (
             pitches[name].to_numpy() for name in ("bat_score", "post_bat_score", "fld_score")
         )

@@ -57,13 +57,13 @@ def find_pitch_type(query: str) -> str:
 
 
 def _matches(words: list[str], people: pd.DataFrame) -> pd.DataFrame:
-    """The whole name; failing that, some of its words; failing that, an initial for one of them."""
+    """The whole name; failing that, some of its words; failing that, their beginnings, as Matt for Matthew."""
     key, plain = name_key(" ".join(words)), [word for word in words if word not in SUFFIXES]
     spellings = {name: name_words(name) for name in people["name"].unique()}
     tests: list[Callable[[str], bool]] = [
         lambda name: max(plain, key=len) in spellings[name] and name_key(name) == key,
         lambda name: set(plain) <= set(spellings[name]),
-        lambda name: len(plain) > 1 and all(any(word in (own, own[0]) for own in spellings[name]) for word in plain),
+        lambda name: len(plain) > 1 and all(any(own.startswith(word) for own in spellings[name]) for word in plain),
     ]
     for test in tests if plain else []:
         if names := list(filter(test, spellings)):

@@ -4,56 +4,66 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.calendar import today
-from stockyard_assets.baseball.teams import MLB, is_mlb_game
+from stockyard_assets.baseball.teams import MLB, TRIPLE_A
+from stockyard_assets.baseball.vocabulary import REGULAR_SEASON
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.compute.threads import take_rows
+from stockyard_assets.pitches.classification.tags import with_pitch_types
 from stockyard_assets.pitches.completeness import game_completeness, season_completeness
 from stockyard_assets.pitches.eligibility import (
+    BULLPEN,
     GRADED,
     NO_FASTBALL,
+    NO_SITUATION,
     OTHER_LEAGUE,
     count_statuses,
     is_filtered,
     lacks_fastball,
     pitch_status,
 )
-from stockyard_assets.sources.savant.adapter import as_pitches
+from stockyard_assets.sources.devices import adapter as devices
+from stockyard_assets.sources.devices.rows import in_a_bullpen
+from stockyard_assets.sources.merging import merge_pitches
+from stockyard_assets.sources.savant import adapter as savant
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import SCHEDULE
 from stockyard_assets.store.tables.pitches import GAME_COMPLETENESS, PITCH_COUNTS, PITCHES, SEASON_COMPLETENESS
-from stockyard_assets.store.tables.sources import RAW_PITCHES
+from stockyard_assets.store.tables.sources import DEVICE_PITCHES, RAW_PITCHES
 
+SITUATION = ["stand", "outs", "balls", "strikes", "call"]
 TEAMS_LISTED = 6
 
 
 def build_pitch_tables(store: Store, season: int) -> dict[Table, pd.DataFrame]:
-    rows = as_pitches(store.read(RAW_PITCHES, season))
+    parts, bullpens = [savant.as_pitches(store.read(RAW_PITCHES, season))], []
+    if len(from_devices := store.read(DEVICE_PITCHES, season)):
+        practice = in_a_bullpen(from_devices)
+        parts += [devices.as_pitches(from_devices[~practice])] if not practice.all() else []
+        bullpens = [from_devices[practice].assign(game_type=REGULAR_SEASON, status=BULLPEN)]
+    rows = parts[0] if len(parts) == 1 else merge_pitches([part[parts[-1].columns] for part in parts])
     belongs = in_league(rows, Settings.load(store).league)
-    pitches = with_status(rows if belongs.all() else take_rows(rows, np.flatnonzero(belongs)))
-    games = game_completeness(pitches)
+    pitches = with_status(with_pitch_types(rows if belongs.all() else take_rows(rows, np.flatnonzero(belongs))))
+    games, parks = game_completeness(pitches), set(pitches.loc[pitches["league"] == MLB, "park"].unique())
+    others = rows[~belongs].assign(status=OTHER_LEAGUE)
     return {
         PITCHES: pitches,
-        PITCH_COUNTS: pd.concat(
-            [count_statuses(part) for part in (pitches, rows[~belongs].assign(status=OTHER_LEAGUE))]
-        ),
+        PITCH_COUNTS: pd.concat(map(count_statuses, [pitches, others, *bullpens])),
         GAME_COMPLETENESS: games,
-        SEASON_COMPLETENESS: season_completeness(
-            games, set(rows["park"][belongs].unique()), store.read(SCHEDULE, season), today()
-        ),
+        SEASON_COMPLETENESS: season_completeness(games, parks, store.read(SCHEDULE, season), today()),
     }
 
 
 def in_league(pitches: pd.DataFrame, league: str) -> np.ndarray:
-    games = pitches[["game_pk", "team", "opponent"]].drop_duplicates("game_pk").fillna("")
-    wanted = [game for game, *teams in games.itertuples(index=False) if is_mlb_game(*teams) == (league == MLB)]
-    return pitches["game_pk"].isin(wanted).to_numpy()
+    """A league that the user names takes whatever is neither MLB's nor Triple-A's."""
+    return (pitches["league"] == league if league in (MLB, TRIPLE_A) else pitches["league"].isna()).to_numpy()
 
 
 def with_status(pitches: pd.DataFrame) -> pd.DataFrame:
     """`pitches` are one season's, in order. A pitcher who truly threw no fastball is measured by his hardest pitch."""
     status = pitch_status(pitches)
+    status[(status == GRADED) & pitches[SITUATION].isna().any(axis=1).to_numpy()] = NO_SITUATION
     graded = np.asarray(status == GRADED)
     if (unmeasured := graded & lacks_fastball(pitches, graded)).any():
         status[unmeasured & is_filtered(pitches)] = NO_FASTBALL

@@ -49,7 +49,7 @@ def input_bars(meta: Row, parts: Row, facts: Row, is_fastball: bool) -> list[Bar
     """One bar for each group of related inputs that `parts` has."""
     members = "features_on_the_fastball" if is_fastball else "features"
     return [
-        Bar(label, _own_value(group["value"], facts), sum(parts[name] for name in present))
+        Bar(label, _own_value(group, facts), sum(parts[name] for name in present))
         for label, group in meta["groups"].items()
         if (present := [name for name in group[members] if name in parts])
     ]
@@ -104,6 +104,8 @@ def unit_waterfall(
     measure = described["label"].format(model=model.title())
     start, steps, end_label = Bar("League average", "", row["league"]), bars(subject, other), measure
     sample = f"{facts['pitches']:,} pitches, trust {facts['trust']}"
+    if facts.get("unfamiliar", 0) > 0.5:
+        sample += "  ·  a guess: unlike MLB's pitches"
     if other:
         start, end_label = Bar(other.label, "", other.targets[target]["exact"]), subject.label
         steps = [difference(mine, theirs) for mine, theirs in zip(steps, bars(other, subject), strict=True)]
@@ -142,10 +144,13 @@ def difference(mine: Bar, theirs: Bar) -> Bar:
     return Bar(mine.label, detail, mine.value - theirs.value)
 
 
-def _own_value(template: str, facts: Row) -> str:
-    """Empty where the recipe leaves out an input that the template names."""
+def _own_value(group: Row, facts: Row) -> str:
+    """Empty where the recipe leaves out an input that the group's template names."""
     try:
-        text = template.format_map(facts)
+        text = group["value"].format_map(facts)
     except KeyError:
         return ""
+    for name in group["features"]:
+        if facts.get(f"{name.rpartition('_')[0]}_estimated", 0) > 0.5:
+            text = text.replace("° arm", "° arm (estimated)") if name == "arm_angle_deg" else f"{text} (estimated)"
     return "" if "nan" in text else re.sub(r"-([\d.]+ in of) arm-side run", r"\1 glove-side break", text)

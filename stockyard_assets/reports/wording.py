@@ -1,6 +1,6 @@
 """Columns and numbers as a person reads them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -37,6 +37,8 @@ HEADINGS = {
     "forecast_era_high": "95%",
     "z": "z",
 }
+PLUS_COLUMNS = [f"{grade}_plus" for grade in GRADE_LABELS]
+BESIDE = ("_margin", "_mlb", "guess")
 WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age")
 TWO_DECIMALS = ("_era", "_era_low", "_era_high", "_per_100", "_ft")
 
@@ -59,18 +61,41 @@ def cell(column: str, row: Mapping[str, Any]) -> str:
     places = 1 if "stuff_plus_after" in row else decimals(column)
     margin = row.get(f"{column}_margin")
     text = f"{value:+z.{places}f}" if column in ("change", "z") else f"{value:z.{places}f}"
-    return text + (f" ±{margin:.0f}" if pd.notna(margin) else "")
+    if column in PLUS_COLUMNS:
+        text += "?" if row.get("guess") is True else ""
+    text += f" ±{margin:.0f}" if pd.notna(margin) else ""
+    return text + (f" [{on_mlb_scale:.0f}]" if pd.notna(on_mlb_scale := row.get(f"{column}_mlb")) else "")
+
+
+def legend(tables: Sequence[pd.DataFrame], said_of_estimates: bool) -> list[str]:
+    """What the marks that `cell` puts in these tables mean."""
+
+    def values(column: str) -> set[Any]:
+        return {value for rows in tables if column in rows for value in rows[column].dropna().unique()}
+
+    estimates = ", ".join(sorted({name for names in values("estimated") for name in names.split(", ")}))
+    sentences = {
+        "Grades are centred on this league; [in brackets] is the same grade on MLB's scale.": any(
+            rows["stuff_plus_mlb"].notna().any() for rows in tables if "stuff_plus_mlb" in rows
+        ),
+        "A grade with ? is a guess: those pitches are far outside MLB's, from which the model learned.": True
+        in values("guess"),
+        f"Estimated for some rows, whose intervals are wider for it: {estimates}.": estimates and not said_of_estimates,
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]
 
 
 def readable(rows: pd.DataFrame) -> list[dict[str, str]]:
-    """A grade's margin, if its column is there, is printed beside the grade."""
-    shown = {n: HEADINGS.get(n, n.replace("_", " ").capitalize()) for n in rows.columns if not n.endswith("_margin")}
+    """A grade's margin and its value on MLB's scale, if their columns are there, are printed beside the grade."""
+    shown = {n: HEADINGS.get(n, n.replace("_", " ").capitalize()) for n in rows.columns if not n.endswith(BESIDE)}
     return [{heading: cell(name, row) for name, heading in shown.items()} for row in rows.to_dict("records")]
 
 
 def provenance(through: Any, simulated: bool, in_sample: bool = False, holes: str | None = None) -> str:
     """The line that goes with every table, card and page."""
-    note = marked(f"Data through {pd.Timestamp(through):%Y-%m-%d}.", simulated)
+    note = marked(
+        f"Data through {pd.Timestamp(through):%Y-%m-%d}." if through else "The pitches have no date.", simulated
+    )
     note += f" In this season, {holes}." if holes else ""
     return f"{note} The model trained on this season." if in_sample else note
 

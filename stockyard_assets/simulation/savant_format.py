@@ -1,10 +1,12 @@
 """Simulated pitches under Savant's column names and conventions, quirks included."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.flight import solve_flight
 from stockyard_assets.simulation.duel import OUT, SEAM_TILT_DEG
-from stockyard_assets.simulation.flight import solve_flight
 from stockyard_assets.simulation.roster import PITCH_TYPES
 
 DESCRIPTIONS = np.array(["ball", "called_strike", "swinging_strike", "foul", *["hit_into_play"] * 5])
@@ -13,6 +15,21 @@ BATTED_BALL_TYPES = np.array(["ground_ball", "line_drive", "fly_ball", "popup"])
 # The first team plays a mile high.
 THIN_AIR = 0.82
 HALF_WIDTH_FT, ZONE_MIDDLE_FT, HALF_HEIGHT_FT = 0.92, 2.48, 0.98
+
+
+def savant_flight(rows: Mapping[str, pd.Series], air_density: np.ndarray | float = 1.0) -> dict[str, np.ndarray]:
+    """`vx0` to `az` for rows with Savant's release, movement and front-of-plate columns."""
+    pitch = {
+        "speed_mph": rows["release_speed"],
+        "extension_ft": rows["release_extension"],
+        "release_x_ft": rows["release_pos_x"],
+        "release_height_ft": rows["release_pos_z"],
+        "plate_x_ft": rows["plate_x"],
+        "plate_z_ft": rows["plate_z"],
+        "horizontal_break_in": 12 * rows["pfx_x"],
+        "induced_vertical_break_in": 12 * rows["pfx_z"],
+    }
+    return {name.partition("_")[0]: values for name, values in solve_flight(pitch, air_density).items()}
 
 
 def as_savant(
@@ -41,7 +58,7 @@ def as_savant(
         "plate_x": (arm_side * HALF_WIDTH_FT * log["arm_x"]).round(2),
         "plate_z": (batter["height"] * (ZONE_MIDDLE_FT + HALF_HEIGHT_FT * log["zone_z"])).round(2),
     }
-    flight = solve_flight({name: values.to_numpy() for name, values in tracking.items()}, air)
+    flight = savant_flight(tracking, air)
     tilt = np.degrees(np.arctan2(log["run_in"], log["ride_in"])) - SEAM_TILT_DEG[log["kind"]] + noise(5)
     in_play, took = log["outcome"] >= OUT, log["outcome"] < 2
     events = pd.Series(EVENTS[log["outcome"]]).where(log["ended"])

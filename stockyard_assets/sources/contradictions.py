@@ -8,7 +8,7 @@ import pandas as pd
 from stockyard_assets.baseball import physics
 from stockyard_assets.errors import StockyardError
 
-ROWS_SAMPLED = 2000
+ROWS_SAMPLED = 20_000
 # Tracking glitches are far rarer than this, and a file joined from two conventions has more.
 MOST_CONTRADICTED = 0.1
 # Savant's flights arrive within an inch of the listed spot, and a device's within three.
@@ -16,7 +16,7 @@ MAX_MISS_FT, CLEAR_BREAK_IN = 0.5, 6.0
 # Even a schoolboy's fastball breaks a foot, spins 1,500 times a minute, and leaves the hand at 60 mph.
 LEAST_FASTBALL = {"break_in": 8.0, "spin_rpm": 600, "speed_mph": 50}
 # Only a submariner lets go this low, and his fastball never rides.
-SUBMARINE_FT, RIDING_IN = 2.6, 6.0
+SUBMARINE_FT, RIDING_IN, OVERHAND_FT = 2.6, 6.0, 5.0
 # In 2023-26, no one usually let go over 0.75 ft to his glove side, and one pitcher in 500 cut these pitches 2 inches.
 WRONG_SIDE_FT, CUTTING_IN = 1.0, 4.0
 ROWS_TO_SHOW_A_UNIT = 10
@@ -42,10 +42,18 @@ def _often(wrong: pd.Series, known: pd.Series) -> bool:
     return bool((wrong & known).sum() > max(MOST_CONTRADICTED * known.sum(), min(2, known.sum() / 2)))
 
 
+def _for_many_or_one(wrong: pd.Series, known: pd.Series, rows: pd.DataFrame) -> bool:
+    """A file joined from several can have one pitcher's part in another convention."""
+    if (often := _often(wrong, known)) or (wrong := wrong & known).sum() < ROWS_TO_SHOW_A_UNIT:
+        return often
+    his = pd.DataFrame({"wrong": wrong, "known": known}).groupby(rows["pitcher"]).sum()
+    return bool(((his["wrong"] >= ROWS_TO_SHOW_A_UNIT) & (his["wrong"] > his["known"] / 2)).any())
+
+
 def _against_the_flight(rows: pd.DataFrame) -> Iterator[Problem]:
     release, plate = (
         physics.seconds_to(y, rows["vy0_ft_s"], rows["ay_ft_s2"])
-        for y in (physics.RUBBER_Y - rows["extension_ft"].fillna(6.5), physics.PLATE_FRONT_Y)
+        for y in (physics.RUBBER_Y - rows["extension_ft"].fillna(physics.TYPICAL_EXTENSION_FT), physics.PLATE_FRONT_Y)
     )
     speed = rows["speed_mph"] * physics.FEET_PER_SECOND_PER_MPH / -rows["vy0_ft_s"]
     if _often((speed - 1).abs() > 0.2, speed.notna()):
@@ -54,17 +62,17 @@ def _against_the_flight(rows: pd.DataFrame) -> Iterator[Problem]:
     pulls = {"horizontal_break_in": rows["ax_ft_s2"], "induced_vertical_break_in": rows["az_ft_s2"] + physics.GRAVITY}
     for name, pull in pulls.items():
         share = (rows[name] / (pull * inches)).where((pull * inches).abs() > CLEAR_BREAK_IN)
-        if _often(share < -0.2, share.notna()):
+        if _for_many_or_one(share < -0.2, share.notna(), rows):
             yield [name], "has the opposite sign to the flight"
-        if _often((share < 0.45) | (share > 2.2), share.notna()):
+        if _for_many_or_one((share < 0.45) | (share > 2.2), share.notna(), rows):
             yield [name], "does not match the flight, so it is in another unit"
     for axis, start in (("x", "release_x_ft"), ("z", "release_height_ft")):
         end = f"plate_{axis}_ft"
         moved = physics.travel(rows[f"v{axis}0_ft_s"], rows[f"a{axis}_ft_s2"], release, plate)
         miss = rows[end] - rows[start] - moved
-        if _often(miss.abs() > MAX_MISS_FT, miss.notna()):
+        if _for_many_or_one(wrong := miss.abs() > MAX_MISS_FT, miss.notna(), rows):
             mirrored = {end: miss - 2 * rows[end], start: miss + 2 * rows[start]}
-            if culprits := [name for name, then in mirrored.items() if then.abs().median() < MAX_MISS_FT / 2]:
+            if culprits := [name for name, then in mirrored.items() if then[wrong].abs().median() < MAX_MISS_FT / 2]:
                 yield culprits, "has the opposite sign to the flight"
             yield [end, start], "does not match the flight, so its unit or its sign is wrong"
 
@@ -84,6 +92,9 @@ def _against_fastballs(rows: pd.DataFrame) -> Iterator[Problem]:
         yield ["release_height_ft"], "is too low for fastballs that ride, and may be in metres"
     if ride[(fastballs["pitch_type"] == "FF") & (fastballs["release_height_ft"] > 4.5)].median() < 0:
         yield ["induced_vertical_break_in"], "has four-seamers that sink, so its sign is wrong or it includes gravity"
+    overhand = rows["arm_angle_deg"].where(rows["release_height_ft"] > OVERHAND_FT)
+    if _often(overhand < -10, overhand.notna()):
+        yield ["arm_angle_deg"], "is below horizontal for pitchers who let go overhand, so its sign is wrong"
     for name, largest in (("spin_axis_deg", 2 * np.pi), ("arm_angle_deg", np.pi / 2)):
         if (angles := rows[name].dropna()).nunique() >= ROWS_TO_SHOW_A_UNIT and angles.abs().max() <= largest:
             yield [name], "is in radians, and not in degrees"

@@ -7,19 +7,27 @@ from pathlib import Path
 from typing import Any
 
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.devices.rows import DEVICES, device_of
 from stockyard_assets.sources.fangraphs import export
 from stockyard_assets.sources.files.folders import files_in, why_skipped
 from stockyard_assets.sources.files.frames import frame_sheet
 from stockyard_assets.sources.files.opening import file_sheets
 from stockyard_assets.sources.files.sheet import NO_HEADER, Sheet, Unusable, squashed
 from stockyard_assets.sources.savant import rows as savant
+from stockyard_assets.sources.savant.loose_rows import NEEDED_FOR_STUFF, holds_averages
 
 SAVANT_MARKS = ("release_speed", "pfx_x", "release_pos_x", "p_throws", "game_pk", "at_bat_number", "plate_x")
 SUMMARY_MARKS = ("total_pitches", "pitch_percent", "player_id", "xwoba", "velocity", "last_name, first_name")
 VOCABULARY = frozenset(
     map(
         squashed,
-        [*savant.TYPES, *(a for names in savant.ALIASES.values() for a in names), *SUMMARY_MARKS, *export.HEADERS],
+        [
+            *savant.TYPES,
+            *(a for names in savant.ALIASES.values() for a in names),
+            *SUMMARY_MARKS,
+            *export.HEADERS,
+            *(header for device in DEVICES for header in device.headers.values()),
+        ],
     )
 )
 
@@ -29,6 +37,7 @@ class Contents:
     """The sheets of one input, by what they hold."""
 
     savant: list[Sheet] = field(default_factory=list)
+    devices: list[Sheet] = field(default_factory=list)
     lines: list[Sheet] = field(default_factory=list)
     unusable: list[Unusable] = field(default_factory=list)
 
@@ -39,12 +48,23 @@ def open_input(given: Any) -> Contents:
     for sheet in _sheets(given):
         if isinstance(sheet, Unusable):
             contents.unusable.append(sheet)
+        elif device_of(sheet):
+            contents.devices.append(sheet)
         elif sheet.has(*SAVANT_MARKS) >= 2:
-            contents.savant.append(sheet)
+            if lacks := savant.why_incomplete(sheet, NEEDED_FOR_STUFF):
+                contents.unusable.append(Unusable(sheet.label, lacks))
+            else:
+                contents.savant.append(sheet)
         elif reason := export.why_unusable(sheet) if export.is_export(sheet) else _what_else(sheet):
             contents.unusable.append(Unusable(sheet.label, reason))
         else:
             contents.lines.append(sheet)
+    if len(contents.savant) > 1:
+        for sheet in [sheet for sheet in contents.savant if holds_averages(sheet)][: len(contents.savant) - 1]:
+            contents.savant.remove(sheet)
+            contents.unusable.append(
+                Unusable(sheet.label, "has one row for each pitcher and type, and so holds averages")
+            )
     return contents
 
 

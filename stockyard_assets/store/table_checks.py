@@ -36,7 +36,7 @@ def check_plausible_values(table: Table, rows: pd.DataFrame) -> CheckResult:
     return CheckResult.of(problems, "ranges and null rates are as declared")
 
 
-def implausible(column: Column, values: pd.Series) -> str | None:
+def implausible(column: Column, values: pd.Series, most: float = MAX_IMPLAUSIBLE_SHARE) -> str | None:
     if values.empty:
         return None
     if column.max_null_share < 1 and (null_share := values.isna().mean()) > column.max_null_share:
@@ -45,6 +45,6 @@ def implausible(column: Column, values: pd.Series) -> str | None:
         low, high = column.bounds
         array = values.to_numpy()
         outside = int(((array < low) | (array > high)).sum())
-        if outside and outside > min(len(array) / 2, STRAY_VALUES_ALLOWED) + MAX_IMPLAUSIBLE_SHARE * len(array):
+        if outside and outside > min(len(array) / 2, STRAY_VALUES_ALLOWED) + most * len(array):
             return f"{column.name} is outside {low:g} to {high:g} in {outside:,} of {len(array):,} rows"
     return None

@@ -6,6 +6,7 @@ import pandas as pd
 
 from stockyard_assets.baseball.rates import entropy_bits, true_innings
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.fangraphs.ids import namesakes_apart
 from stockyard_assets.sources.files.cells import typed
 from stockyard_assets.sources.files.sheet import Sheet
 from stockyard_assets.store.schema import FLOAT, INT, TEXT
@@ -16,6 +17,7 @@ NAMES = {
     "pitcher": ["MLBAMID", "xMLBAMID", "key_mlbam"],
     "fangraphs_id": ["PlayerId", "IDfg"],
     "player": ["PlayerName", "Name"],
+    "team": ["Team"],
     **{"games": ["G"], "starts": ["GS"], "innings": ["IP"], "saves": ["SV"], "leverage": ["gmLI"]},
     **{"strikeout_rate": ["K%"], "walk_rate": ["BB%"], "whiff_rate": ["SwStr%"]},
     **{name.lower(): [name] for name in ("Age", "WAR", "ERA", "FIP", "xFIP", "K/9", "BB/9", "HR/9", "BABIP")},
@@ -34,9 +36,10 @@ TYPES = dict.fromkeys([*NAMES, *SHARES, *SPEEDS], FLOAT) | {
     "season": INT,
     "pitcher": INT,
     "player": TEXT,
+    "team": TEXT,
     "fangraphs_id": TEXT,
 }
-HEADERS = [*(header for headers in NAMES.values() for header in headers), *SHARES, *SPEEDS, "Team"]
+HEADERS = [*(header for headers in NAMES.values() for header in headers), *SHARES, *SPEEDS]
 PROJECTION_MARKS, BATTING_MARKS = ("InterSD", "IntraSD", "ADP", "FPTS", "SPTS"), ("PA", "AB", "wRC+", "OBP", "RBI")
 MIN_SHARE_OF_PITCHES = 0.9
 LEAST_RATE, ROWS_TO_SHOW_A_UNIT = 0.01, 10
@@ -50,8 +53,10 @@ def is_export(sheet: Sheet) -> bool:
 
 def why_unusable(sheet: Sheet) -> str | None:
     """Other FanGraphs pages export the same headers."""
-    games = typed(sheet.select(["G", "GS"]), {"G": FLOAT, "GS": FLOAT}, sheet.label)
-    if sheet.has(*PROJECTION_MARKS) >= 2 or (games % 1 > 0).any(axis=None):
+    parts = typed(sheet.select(["G", "GS", "IP"]), dict.fromkeys(["G", "GS", "IP"], FLOAT), sheet.label) % 1
+    # Real innings come in thirds, whether written .1 and .2 or .3 and .7.
+    odd_innings = (10 * parts["IP"]).round().isin([4, 5, 6, 8, 9])
+    if sheet.has(*PROJECTION_MARKS) or (parts[["G", "GS"]] > 0).any(axis=None) or odd_innings.mean() > 0.1:
         return "holds projections, and not results. Export the season from FanGraphs' pitching leaders"
     if sheet.has(*BATTING_MARKS) and not sheet.has("IP"):
         return "holds batters' lines. Export the season from FanGraphs' pitching leaders"
@@ -84,6 +89,8 @@ def read_export(sheet: Sheet) -> pd.DataFrame:
         rows["fangraphs_id"].str.removesuffix(".0"),
         rows["name"].str.split().str.join(" ").astype("str"),
     )
+    rows = rows.drop_duplicates()
+    rows["pitcher"] = rows["pitcher"].fillna(namesakes_apart(rows))
     mixes = {family: _entropy(sheet, rows, family) for family in MIXES}
     return rows.drop(columns=SHARES).assign(innings=true_innings(rows["innings"]), **rates, **mixes)
 

@@ -24,5 +24,19 @@ def with_mlb_ids(lines: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     is_another = lines["fangraphs_id"].notna() & (
         by_name.isin(by_id) | (lines["fangraphs_id"].groupby(names).transform("nunique") > 1)
     )
-    stand_ins = lines["fangraphs_id"].fillna(names).map(lambda text: -1 - zlib.crc32(text.encode()))
+    is_another |= lines["pitcher"].where(lines["pitcher"] < 0).groupby(names).transform("nunique") > 1
+    stand_ins = lines["pitcher"].fillna(lines["fangraphs_id"].fillna(names).map(_stand_in))
     return lines.assign(pitcher=ids.fillna(by_name.mask(is_another)).fillna(stand_ins).astype(int))
+
+
+def namesakes_apart(tab: pd.DataFrame) -> pd.Series:
+    """Stand-ins for the rows of one tab that have no id, and share a name in a season. The rest are empty."""
+    rows = tab[tab["pitcher"].isna() & tab["fangraphs_id"].isna()].assign(name=lambda rows: rows["name"].map(name_key))
+    if (rows := rows[rows.duplicated(["season", "name"], keep=False)]).empty:
+        return pd.Series(dtype=float)
+    who = rows["name"] + " of " + rows["team"].fillna("")
+    return (who + who.groupby([rows["season"], who]).cumcount().astype("str")).map(_stand_in)
+
+
+def _stand_in(text: str) -> int:
+    return -1 - zlib.crc32(text.encode())

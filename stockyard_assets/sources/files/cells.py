@@ -13,9 +13,9 @@ from dateutil import parser as dates
 
 from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.files.sheet import BLANKS
 from stockyard_assets.store.schema import DATE, FLOAT, INT, TEXT
 
-BLANKS = pa.array(["", "null", "NULL", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "<NA>", "NaT", "-", "--"])
 NUMERIC = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
 NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 # A comma that cannot be a thousands mark.

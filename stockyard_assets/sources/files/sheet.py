@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,7 +13,8 @@ from stockyard_assets.errors import StockyardError
 TITLE_ROWS_AT_MOST = 30
 NAMES_THAT_MARK_A_HEADER = 2
 MAX_BYTES, MAX_ROWS = 10**9, 3_000_000
-NO_HEADER = "has no header row with column names that Stockyard knows, such as pitch_type or WAR"
+BLANKS = pa.array(["", "null", "NULL", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "<NA>", "NaT", "-", "--"])
+NO_HEADER = "has no header row with column names that Stockyard knows, such as pitch_type, RelSpeed or WAR"
 
 
 class TooLargeError(StockyardError):
@@ -40,34 +41,53 @@ class Sheet:
     headers: Sequence[str]
     read: Callable[[list[int]], list[pa.ChunkedArray]]
     """The columns at these positions."""
+    titles: Sequence[Sequence[str]] = ()
+    """The cells of any rows above the header."""
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
-        # The first of a repeated header counts: old Savant files repeat `pitcher` and `fielder_2`.
-        return {squashed(header): at for at, header in reversed(list(enumerate(self.headers)))}
+    def _positions(self) -> dict[str, list[int]]:
+        # Of the very same header, the first counts: old Savant files repeat `pitcher` and `fielder_2`.
+        positions: dict[str, list[int]] = {}
+        for at, header in enumerate(self.headers):
+            if self.headers.index(header) == at:
+                positions.setdefault(squashed(header), []).append(at)
+        return positions
 
     def has(self, *names: str) -> int:
         """How many of these columns it has."""
         return sum(squashed(name) in self._positions for name in names)
 
     def select(self, names: Iterable[str], aliases: Mapping[str, Sequence[str]] | None = None) -> pa.Table:
-        """Those of the columns that it has, under these names, without any rows that repeat the header."""
-        found = {}
+        """Those of the columns that it has, under these names, without any rows that repeat the header.
+
+        Where two headers mean the same, as after two tables were stacked, the second fills the gaps of the first.
+        """
+        found: dict[str, list[int]] = {}
         for name in names:
-            spellings = map(squashed, (name, *(aliases or {}).get(name, ())))
-            if positions := [self._positions[spelling] for spelling in spellings if spelling in self._positions]:
-                found[name] = positions[0]
-        rows = pa.table(self.read(list(found.values())), list(found)) if found else pa.table({})
+            spellings = dict.fromkeys(map(squashed, (name, *(aliases or {}).get(name, ()))))
+            if positions := [at for spelling in spellings for at in self._positions.get(spelling, [])]:
+                found[name] = positions
+        wanted = sorted({at for positions in found.values() for at in positions})
+        columns = dict(zip(wanted, self.read(wanted) if wanted else [], strict=True))
+        rows = pa.table({name: _first_filled([columns[at] for at in positions]) for name, positions in found.items()})
         for name, column in zip(found, rows.columns, strict=True):
             if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-                is_header = pc.equal(column, self.headers[found[name]]).fill_null(False)
+                is_header = pc.equal(column, self.headers[found[name][0]]).fill_null(False)
                 return rows.filter(pc.invert(is_header)) if pc.any(is_header).as_py() else rows
         return rows
 
 
-def squashed(header: object) -> str:
+def _first_filled(columns: list[pa.ChunkedArray]) -> pa.ChunkedArray:
+    if len(columns) == 1:
+        return columns[0]
+    texts = [column.cast(pa.string()) for column in columns]
+    return pc.coalesce(*(pc.if_else(pc.is_in(text, BLANKS), None, text) for text in texts))
+
+
+@lru_cache(maxsize=4096)
+def squashed(header: str) -> str:
     """Without the case, spaces and punctuation that Excel, R and people change."""
-    return re.sub(r"[^\w%+]|_", "", str(header).lower())
+    return re.sub(r"[^\w%+]|_", "", header.lower())
 
 
 def known_headers(cells: Iterable[object], vocabulary: Set[str]) -> list[str]:

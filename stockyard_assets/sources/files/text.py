@@ -17,7 +17,7 @@ from stockyard_assets.sources.files.sheet import NO_HEADER, TITLE_ROWS_AT_MOST, 
 # What Savant, Excel and Notepad write.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = ",;\t|"
-LONGEST_HEADER = 20_000
+LONGEST_HEADER, NAMES_BEYOND_DOUBT = 20_000, 10
 LINE = re.compile(rb"[^\r\n]+")
 
 
@@ -39,17 +39,35 @@ def as_utf8(content: bytes) -> bytes | None:
 def text_sheets(content: bytes, label: str, vocabulary: Set[str]) -> list[Sheet | Unusable]:
     if (text := as_utf8(content)) is None:
         return [Unusable(label, "is not text. Save it as CSV, Parquet or xlsx")]
-    opening = [_header(line, vocabulary) for line in islice(LINE.finditer(text), TITLE_ROWS_AT_MOST)]
+    opening = []
+    for line in islice(LINE.finditer(text), TITLE_ROWS_AT_MOST):
+        opening.append(header := _header(line, vocabulary))
+        if header and len(header.known) >= NAMES_BEYOND_DOUBT:
+            break
     if not (candidates := [header for header in opening if header]):
         return [Unusable(label, NO_HEADER)]
     # A title can hold a name or two, but never half as many as the header.
     first = next(h for h in candidates if 2 * len(h.known) > max(len(other.known) for other in candidates))
-    headers = [first, *_later_headers(text, first, vocabulary)]
+    marker = max(first.known, key=len)
+    later = {
+        h.start: h
+        for case in {marker, marker.upper(), marker.lower()}
+        for h in _headers_with(case.encode(), text, first.end, vocabulary)
+    }
+    headers = [first, *(later[start] for start in sorted(later))]
     ends = [*(header.start for header in headers[1:]), len(text)]
+    titles = list(csv.reader(text[: first.start].decode().lstrip("\ufeff").splitlines(), delimiter=first.delimiter))
     sheets: list[Sheet | Unusable] = []
     for number, (header, end) in enumerate(zip(headers, ends, strict=True), 1):
         name = f"{label}, part {number}" if len(headers) > 1 else label
-        sheets.append(Sheet(name, header.names, partial(_columns, pa.py_buffer(text)[header.end : end], header, name)))
+        sheets.append(
+            Sheet(
+                name,
+                header.names,
+                partial(_columns, pa.py_buffer(text)[header.end : end], header, name),
+                titles if header is first else (),
+            )
+        )
     return sheets
 
 
@@ -63,9 +81,8 @@ def _header(line: re.Match[bytes] | None, vocabulary: Set[str]) -> _Header | Non
     return None
 
 
-def _later_headers(text: bytes, first: _Header, vocabulary: Set[str]) -> Iterator[_Header]:
-    """Found by one long name of the first header, which is far quicker than parsing every line."""
-    marker, position = max(first.known, key=len).encode(), first.end
+def _headers_with(marker: bytes, text: bytes, position: int, vocabulary: Set[str]) -> Iterator[_Header]:
+    """Later headers, found by one long name of the first, which is far quicker than parsing every line."""
     while (found := text.find(marker, position)) >= 0:
         start = max(text.rfind(newline, position, found) for newline in (b"\n", b"\r")) + 1
         line = LINE.match(text, max(start, position))

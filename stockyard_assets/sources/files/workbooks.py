@@ -58,11 +58,17 @@ def _tables(cells: CalamineSheet, label: str, vocabulary: Set[str]) -> Iterator[
         yield Unusable(label, NO_HEADER)
         return
     first = next(at for at, names in enumerate(known) if 2 * len(names) > max(map(len, known)))
+    titles = [[str(cell).removesuffix(".0") for cell in row] for row in rows[:first]]
     marker = max(known[first], key=len)
     starts = [at for at in range(first, len(rows)) if marker in rows[at] and known_headers(rows[at], vocabulary)]
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(rows)], strict=True), 1):
         name = f"{label}, part {number}" if len(starts) > 1 else label
-        yield Sheet(name, list(map(str, rows[start])), partial(_columns, rows[start + 1 : end]))
+        yield Sheet(
+            name,
+            list(map(str, rows[start])),
+            partial(_columns, rows[start + 1 : end]),
+            titles if start == first else (),
+        )
 
 
 def _columns(rows: Sequence[Sequence[Any]], positions: list[int]) -> list[pa.ChunkedArray]:

@@ -9,10 +9,11 @@ from stockyard_assets.baseball import physics
 from stockyard_assets.baseball.names import first_last
 from stockyard_assets.baseball.outcomes import HITS, WALKS
 from stockyard_assets.baseball.pitch_id import pitch_ids
-from stockyard_assets.baseball.zones import FIRST_ABS_SEASON
-from stockyard_assets.compute.groups import translated
+from stockyard_assets.baseball.teams import TRIPLE_A, league_of
+from stockyard_assets.baseball.zones import FIRST_ABS_SEASON, FIRST_ABS_SEASON_IN_TRIPLE_A
+from stockyard_assets.compute.groups import Groups, translated
 
-SOURCE = "savant"
+SAVANT = "savant"
 KEPT = [
     *("game_pk", "at_bat_number", "pitch_number", "season", "game_date", "game_type", "pitcher", "batter", "stand"),
     *("inning", "balls", "strikes", "bat_score", "fld_score", "post_bat_score", "launch_speed", "launch_angle"),
@@ -78,7 +79,11 @@ def as_pitches(raw: pd.DataFrame) -> pd.DataFrame:
     pitches = raw[[*KEPT, *RENAMED]].rename(columns=RENAMED)
     return pitches.assign(
         pitch_id=pitch_ids(raw),
-        source=SOURCE,
+        source=SAVANT,
+        source_pitch_id=(no_text := pd.Series(index=raw.index, dtype="str")),
+        tagged_type=no_text,
+        league=(league := _leagues(raw)),
+        zone=pd.array(["umpired", "automated"], dtype="str").take(_has_automated_zone(raw, league).astype(int)),
         name=translated(raw["player_name"], first_last),
         team=raw["home_team"].where(top, raw["away_team"]),
         opponent=raw["away_team"].where(top, raw["home_team"]),
@@ -95,6 +100,17 @@ def as_pitches(raw: pd.DataFrame) -> pd.DataFrame:
         spray_angle_deg=np.degrees(np.arctan2(toward_right, toward_centre)),
         hit_distance_ft=FEET_A_PIXEL * np.hypot(toward_right, toward_centre),
     )
+
+
+def _leagues(raw: pd.DataFrame) -> pd.Series:
+    games = Groups(raw["home_team"], raw["away_team"]).codes
+    _, first, matchup = np.unique(games, return_index=True, return_inverse=True)
+    teams = raw[["home_team", "away_team"]].take(first).fillna("").itertuples(index=False)
+    return pd.Series(pd.array([league_of(*pair) for pair in teams], dtype="str").take(matchup), raw.index)
+
+
+def _has_automated_zone(raw: pd.DataFrame, league: pd.Series) -> np.ndarray:
+    return (raw["season"] >= np.where(league == TRIPLE_A, FIRST_ABS_SEASON_IN_TRIPLE_A, FIRST_ABS_SEASON)).to_numpy()
 
 
 def _call(description: str) -> str:

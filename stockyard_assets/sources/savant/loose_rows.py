@@ -9,7 +9,7 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.sources.files.cells import AmbiguousDatesError
 from stockyard_assets.sources.files.sheet import Sheet
 from stockyard_assets.sources.savant.adapter import as_pitches
-from stockyard_assets.sources.savant.rows import KEY, cut_by_savant, has_key, read_rows, require
+from stockyard_assets.sources.savant.rows import ALIASES, KEY, cut_by_savant, has_key, read_rows
 
 DELIVERY = ["release_speed", "release_pos_x", "release_pos_z", "pfx_x", "pfx_z"]
 NEEDED_FOR_STUFF = ["pitcher", "p_throws", "pitch_type", *DELIVERY, "release_spin_rate", "release_extension"]
@@ -22,9 +22,16 @@ NEEDED_FOR_LOCATION = [
 FIRST_STAND_IN_AT_BAT = 1000
 
 
+def holds_averages(sheet: Sheet) -> bool:
+    """Whether it is a summary that someone made of the other sheets."""
+    if sheet.has("pitch_number"):
+        return False
+    units = sheet.select(["pitcher", "pitch_type"], ALIASES).to_pandas()
+    return len(units) > 1 and not units.duplicated().any()
+
+
 def read_to_grade(sheet: Sheet, rows_before: int) -> tuple[pd.DataFrame, list[str]]:
     """Rows of `pitches`, and notes. One that cannot have a location grade has no count."""
-    require(sheet, NEEDED_FOR_STUFF)
     try:
         rows, notes = read_rows(sheet), []
     except AmbiguousDatesError:
@@ -40,7 +47,6 @@ def read_to_grade(sheet: Sheet, rows_before: int) -> tuple[pd.DataFrame, list[st
     dates = rows["game_date"].fillna(pd.Timestamp(today()))
     stand_in = FIRST_STAND_IN_AT_BAT + rows_before + np.arange(len(rows))
     rows = rows.assign(
-        game_date=dates,
         season=dates.dt.year,
         game_type=rows["game_type"].fillna(REGULAR_SEASON),
         game_pk=rows["game_pk"].where(keyed | rows["game_pk"].between(1, 10**9), (dates - pd.Timestamp(0)).dt.days),

@@ -105,10 +105,13 @@ def read_rows_to_store(sheet: Sheet) -> pd.DataFrame:
 
 
 def require(sheet: Sheet, names: Sequence[str]) -> None:
-    if missing := [name for name in names if not sheet.has(name, *ALIASES.get(name, ()))]:
-        raise StockyardError(
-            f"{sheet.label} has no column {', '.join(missing)}. Export it from Savant with every column."
-        )
+    if reason := why_incomplete(sheet, names):
+        raise StockyardError(f"{sheet.label} {reason}.")
+
+
+def why_incomplete(sheet: Sheet, names: Sequence[str]) -> str | None:
+    missing = [name for name in names if not sheet.has(name, *ALIASES.get(name, ()))]
+    return f"has no column {', '.join(missing)}. Export it from Savant with every column" if missing else None
 
 
 def has_key(rows: pd.DataFrame) -> pd.Series:

@@ -21,6 +21,7 @@ def _input(name: str, doc: str, bounds: tuple[float, float] | None = None) -> Co
     return Column(name, FLOAT32, doc, bounds)
 
 
+ESTIMATE_MARKS = ["arm_angle_estimated", "seam_shift_estimated", "extension_estimated"]
 STUFF_INPUTS = (
     _input("speed_mph", "Speed at release", (30, 108)),
     _input("ride_in", "Induced vertical break in standard air", (-32, 32)),
@@ -83,6 +84,7 @@ SIGNATURE_INPUTS = (
     *("fastball_speed_mph", "fastball_ride_in", "fastball_run_in", *(column.name for column in HABIT_INPUTS)),
 )
 
+UNFAMILIAR = optional("unfamiliar", BOOL, "Whether the pitch is far outside those of MLB, so that its grade is a guess")
 PITCH_IDENTITY = (
     PITCH_ID,
     *KEY_COLUMNS,
@@ -105,6 +107,11 @@ PITCH_FEATURES = Table(
         PARK,
         Column("group", SMALL_INT, "0 fastball, 1 breaking, 2 offspeed", (0, 2)),
         Column("primary_fastball", BOOL, "Whether this is his primary fastball's type"),
+        UNFAMILIAR,
+        *(
+            optional(name, BOOL, "Whether no pitch of his of this type has it measured, so that it is an estimate")
+            for name in ESTIMATE_MARKS
+        ),
         _input("air_density", "The game's air, from measured drag; 1 is standard", (0.65, 1.25)),
         *MODEL_INPUTS,
     ),

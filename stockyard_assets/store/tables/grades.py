@@ -1,7 +1,7 @@
 """Grades, from one pitch up to a season."""
 
 from stockyard_assets.baseball.vocabulary import GRADES, OUTCOMES
-from stockyard_assets.store.schema import BOOL, DATE, FLOAT, FLOAT32, INT, TEXT, Column, Table
+from stockyard_assets.store.schema import BOOL, DATE, FLOAT, FLOAT32, INT, TEXT, Column, Table, optional
 from stockyard_assets.store.tables.columns import (
     GAME,
     GAME_DATE,
@@ -13,7 +13,7 @@ from stockyard_assets.store.tables.columns import (
     STAND,
     TEAM,
 )
-from stockyard_assets.store.tables.features import PITCH_IDENTITY
+from stockyard_assets.store.tables.features import ESTIMATE_MARKS, PITCH_IDENTITY, UNFAMILIAR
 
 PROBABILITY_SETS = {
     "stuff": "Stuff's probability, averaged over the league's counts",
@@ -30,6 +30,13 @@ RUN_VALUES = tuple(
 )
 
 
+MLB_RUN_VALUE_NAMES = [f"mlb_{name}" for name in RUN_VALUE_NAMES]
+MLB_RUN_VALUES = tuple(
+    optional(name, FLOAT, "Outside MLB: the same before the league's recalibration") for name in MLB_RUN_VALUE_NAMES
+)
+CAVEATS = [*ESTIMATE_MARKS, UNFAMILIAR.name]
+
+
 def probability_columns(model: str) -> list[str]:
     return [f"{model}_p_{outcome}" for outcome in OUTCOMES]
 
@@ -42,6 +49,8 @@ PITCH_GRADES = Table(
         *PITCH_IDENTITY,
         *RUN_VALUES,
         *(Column(name, FLOAT32, doc, (0, 1)) for m, doc in PROBABILITY_SETS.items() for name in probability_columns(m)),
+        *(optional(name, BOOL, "As in `pitch_features`") for name in CAVEATS),
+        *MLB_RUN_VALUES,
     ),
     from_champion=True,
 )
@@ -51,7 +60,20 @@ OUTING_RUN_VALUES = Table(
     "outing_run_values",
     "One row a game, pitcher, pitch type and batter side. Every coarser grade is a weighted mean of these.",
     OUTING_KEY,
-    (SEASON, GAME, GAME_DATE, GAME_TYPE, PITCHER, TEAM, PITCH_TYPE, STAND, PITCH_COUNT, *RUN_VALUES),
+    (
+        SEASON,
+        GAME,
+        GAME_DATE,
+        GAME_TYPE,
+        PITCHER,
+        TEAM,
+        PITCH_TYPE,
+        STAND,
+        PITCH_COUNT,
+        *RUN_VALUES,
+        *(optional(name, FLOAT, "Share of the pitches, as in `pitch_features`") for name in CAVEATS),
+        *MLB_RUN_VALUES,
+    ),
     from_champion=True,
 )
 
@@ -69,6 +91,7 @@ PLUS_SCALE_CONSTANTS = Table(
         Column("game_sd", FLOAT, "Within a unit, between games"),
         Column("points_per_sd", FLOAT, "The setting of that name"),
         Column("mean_from", TEXT, "`season`, or `bundle` where the season is too little of the league"),
+        optional("mlb_mean", FLOAT, "Outside MLB: the bundle's mean, on which the `_mlb` grades are centred"),
     ),
     from_champion=True,
 )
@@ -92,6 +115,11 @@ def _grades(name: str, grain: str, *by: Column, shown: tuple[Column, ...] = ()) 
             *(Column(f"{plus}_margin", FLOAT, "Half the 90% interval for his long-run grade") for plus in PLUS_NAMES),
             *(Column(f"{grade}_runs_per_100", FLOAT, "Against the league; negative is good") for grade in GRADES),
             Column("last_game", DATE, "Date of the latest pitch"),
+            optional(
+                "estimated", TEXT, "The inputs that were not measured for most of the pitches. The margins allow for it"
+            ),
+            optional("guess", BOOL, "Whether most of the pitches are far outside those that the model learned from"),
+            *(optional(f"{plus}_mlb", FLOAT, "Outside MLB: the same grade on MLB's scale") for plus in PLUS_NAMES),
         ),
         from_champion=True,
     )

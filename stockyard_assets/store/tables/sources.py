@@ -1,6 +1,7 @@
 """Pitches as their source gave them."""
 
-from stockyard_assets.store.schema import FLOAT, INT, TEXT, Column, Table, optional
+from stockyard_assets.store.schema import BOOL, FLOAT, INT, SMALL_INT, TEXT, Column, Table, optional
+from stockyard_assets.store.tables import pitches
 from stockyard_assets.store.tables.columns import (
     BATTER,
     GAME_DATE,
@@ -72,5 +73,34 @@ RAW_PITCHES = Table(
         optional("attack_angle", FLOAT, "Degrees above horizontal", (-90, 90)),
         optional("attack_direction", FLOAT, "Degrees toward the opposite field", (-180, 180)),
         optional("swing_path_tilt", FLOAT, "Degrees from horizontal", (-90, 90)),
+    ),
+)
+
+_AS_IN_PITCHES = (
+    *("season", "game_date", "source", "team", "opponent", "park", "hand", "inning", "top_of_inning", "outs", "balls"),
+    *("strikes", "tagged_type", "speed_mph", "release_x_ft", "release_height_ft", "extension_ft", "spin_rpm"),
+    *("spin_axis_deg", "horizontal_break_in", "induced_vertical_break_in", "plate_x_ft", "plate_z_ft"),
+    *("vx0_ft_s", "vy0_ft_s", "vz0_ft_s", "ax_ft_s2", "ay_ft_s2", "az_ft_s2"),
+    *("call", "event", "bunt", "batted_ball", "launch_speed", "launch_angle", "spray_angle_deg", "hit_distance_ft"),
+)
+DEVICE_PITCHES = Table(
+    "device_pitches",
+    "One row a pitch from a tracking device, in the units and signs of `pitches`, before it is numbered and typed.",
+    ("source_game_id", "source_pitch_id"),
+    (
+        Column("source_game_id", TEXT, "The device's id for the game, or one made from its date and teams"),
+        Column("source_pitch_id", TEXT, "The device's id for the pitch, or one made from its measurements"),
+        Column("verified", BOOL, "False for a game from a file named as unverified"),
+        Column("order", FLOAT, "Ascends through the game"),
+        optional("appearance", SMALL_INT, "Plate appearance within the half-inning"),
+        optional("pitch_of_appearance", SMALL_INT, "Pitch within it"),
+        *(
+            optional(f"{role}_{what}", TEXT, "As the file has it")
+            for role in ("pitcher", "batter", "catcher")
+            for what in ("name", "id")
+        ),
+        optional("batter_side", TEXT, "L, R, or S for a switch hitter"),
+        Column("runs", SMALL_INT, "Scored on the play"),
+        *(column for column in pitches.PITCHES.columns if column.name in _AS_IN_PITCHES),
     ),
 )

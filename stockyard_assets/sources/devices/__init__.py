@@ -1,0 +1,1 @@
+"""Tracking devices' exports: TrackMan, Yakkertech and Rapsodo."""
