@@ -76,7 +76,8 @@ class League:
                 "BB%": (0.08 - 0.015 * pitchers["command"] + 0.13 * luck[2]).clip(0, 1).round(3),
                 "FIP": fip.round(2),
                 "vFA": (94.3 + 2.2 * pitchers["power"]).round(1),
-                "WAR": ((np.where(starter, 5.4, 4.5) - fip) * innings / 85).round(2),
+                # As spread out as the WAR of the simulated pitches, so that intervals learned here cover there.
+                "WAR": ((np.where(starter, 5.1, 4.3) - fip) * innings / 65).round(2),
                 "MLBAMID": pitchers["pitcher"],
             }
         )
