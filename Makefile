@@ -3,7 +3,7 @@ BIN := .venv/bin
 SHARED ?= ../shared
 PITCHES ?= $(SHARED)/data/statcast
 
-.PHONY: install demo test test-system lint reference bench accuracy bundle
+.PHONY: install demo test test-system lint reference bench accuracy projections bundle projector
 
 install: .venv/installed
 
@@ -38,7 +38,19 @@ bench: install
 accuracy: install
 	$(BIN)/python -m benchmarks.accuracy --shared $(SHARED)
 
+projections: install
+	$(BIN)/stockyard run --from $(PITCHES) --from $(SHARED)/data/statcast_2025 --from $(SHARED)/data/lines \
+		--train-seasons 2023,2024 --data-dir data/projections
+	$(BIN)/python -m benchmarks.projections data/projections --shared $(SHARED)
+
 bundle: install
 	rm -rf data/bundle
 	$(BIN)/stockyard run --from $(PITCHES) --data-dir data/bundle
 	$(BIN)/python -m stockyard_assets.registry.shipping data/bundle
+
+# The shipped projection weights stop at 2023, so that the figures for later seasons are out of sample.
+projector: install
+	rm -rf data/projector
+	$(BIN)/stockyard run --from $(PITCHES)/2023.parquet --from $(SHARED)/data/lines --train-seasons 2023 \
+		--data-dir data/projector
+	$(BIN)/python -m stockyard_assets.projection.shipping data/projector 2023

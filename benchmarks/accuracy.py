@@ -20,10 +20,7 @@ from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.scale import PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.game_lines import COUNTED, fip, league_era
 from stockyard_assets.projection.derived_war import derive_lines
-from stockyard_assets.projection.forecast import against_league, game_signals
-from stockyard_assets.projection.stored_forecast import forecast_season
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
 from stockyard_assets.store.tables.features import PITCH_FEATURES
@@ -31,14 +28,11 @@ from stockyard_assets.store.tables.grades import (
     GAME_GRADES,
     PITCH_GRADES,
     PITCH_TYPE_GRADES,
-    PITCHER_GRADES,
     PLUS_SCALE_CONSTANTS,
 )
 from stockyard_assets.store.tables.lines import GAME_LINES, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import PITCHES
 from stockyard_assets.store.tables.sources import RAW_PITCHES
-
-MIDSEASON = "2024-06-30"
 
 
 def graded(store: Store, season: int, results: list[str]) -> pd.DataFrame:
@@ -133,44 +127,6 @@ def velocity_whatifs(store: Store) -> None:
     print(rows.groupby(np.where(rows["mph"] > 0, "gained", "lost")).agg(["mean", "size"]).round(1).to_string())
 
 
-def midseason_forecast(store: Store, shared: Path) -> None:
-    """From a folder that holds nothing after 30 June."""
-    then = Store(store.root.with_name("eval-june"))
-    shutil.rmtree(then.root, ignore_errors=True)
-    shutil.copytree(store.root / "models", then.root / "models")
-    store.read(RAW_PITCHES, 2024).query("game_date <= @MIDSEASON").to_parquet(then.root / "june.parquet")
-    sources = [
-        then.root / "june.parquet",
-        shared / "data/statcast/2023.parquet",
-        shared / "data/lines/fangraphs_pitching_2023.csv",
-    ]
-    timed(STOCKYARD, "run", *(f"--from={path}" for path in sources), "--train-seasons", 2023, "--data-dir", then.root)
-    forecast, forecaster = forecast_season(then, 2024)
-    so_far, later = then.read(GAME_LINES, 2024), store.read(GAME_LINES, 2024).query("game_date > @MIDSEASON")
-    totals, rest = (
-        so_far.groupby("pitcher")[COUNTED].sum(),
-        against_league(game_signals(store.read(OUTINGS, 2024), later)),
-    )
-    known = {
-        "forecast": forecast.set_index("pitcher")["forecast_era"],
-        "FIP": fip(totals),
-        "K-BB%": (totals["walks"] - totals["strikeouts"]) / totals["batters"],
-        "Pitching+": -then.read(PITCHER_GRADES, 2024).set_index("pitcher")["pitching_plus"],
-    }
-    rows = pd.DataFrame(
-        known | {"run value": rest["rv"] / rest["pitches"], "later FIP": fip(later.groupby("pitcher")[COUNTED].sum())}
-    )
-    rows = rows[(totals["pitches"].reindex(rows.index) >= 200) & (rest["pitches"].reindex(rows.index) >= 200)]
-    print(
-        f"r with the rest of 2024, n = {len(rows)}\n{rows.corr().loc[list(known), ['run value', 'later FIP']].round(3)}"
-    )
-    league = league_era(so_far)
-    covered = (league + rows["run value"] - rows["forecast"]).abs() <= forecaster.margin(
-        rest["pitches"].reindex(rows.index)
-    )
-    print(f"The forecast's 90% intervals covered {covered.mean():.1%}")
-
-
 def odds_and_ends(store: Store) -> None:
     war = derive_lines(store.read(GAME_LINES, 2024))["war"].corr(
         store.read(REPORTED_LINES, 2024).set_index("pitcher")["war"]
@@ -193,4 +149,3 @@ if __name__ == "__main__":
     )
     for measure in (abs_zone, invariances, lone_starts, velocity_whatifs, odds_and_ends):
         measure(store)
-    midseason_forecast(store, shared)

@@ -21,6 +21,7 @@ from benchmarks.timing import STOCKYARD, Timed, timed
 
 AFTER_THE_GATE = (
     "surrogates|shap_units|fidelity|season_report|war_|interval|outings|movers|stuff_sens|forecasts|pitcher_seasons"
+    "|held_out_grades|projections"
 )
 NIGHTLY = """
 import sys; from pathlib import Path

@@ -7,12 +7,10 @@ from stockyard_assets.daily.drift import check_league, check_parks
 from stockyard_assets.daily.movers import FALSE_ALARM_RATE, find_movers
 from stockyard_assets.daily.outings import summarise_outings
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
-from stockyard_assets.projection.forecast import against_league, fit_forecaster, forecast_inputs, game_signals
 from stockyard_assets.simulation.league import League
 from stockyard_assets.store.tables.daily import OUTINGS
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES, PLUS_SCALE_CONSTANTS
-from stockyard_assets.store.tables.lines import GAME_LINES
 from stockyard_tests.helpers import features_of
 
 FADE_DAY = "2024-08-01"
@@ -118,16 +116,3 @@ def test_a_new_pitch_is_borrowed_from_named_pitchers(copy, starter):
     added = result.arsenal.set_index("pitch_type").loc["SL"]
     assert added["run_in"] < 0 and 7 < result.arsenal["speed_mph"].max() - added["speed_mph"] < 12
     assert len(result.modelled_on) == 5 and np.isnan(added["stuff_plus"]) and 50 < added["stuff_plus_after"] < 150
-
-
-def test_the_forecast_beats_the_league_and_fip_to_date_and_its_intervals_cover(built):
-    games, no_ages = game_signals(built.read(OUTINGS), built.read(GAME_LINES)), pd.Series(dtype=float)
-    forecaster, known = (
-        fit_forecaster(games[games["season"] == 2023], {2023: no_ages}),
-        games["game_date"] < "2024-07-01",
-    )
-    so_far, rest = against_league(games[known & (games["season"] == 2024)]), against_league(games[~known])
-    predicted, actual = forecast_inputs(games[known], 2024, no_ages) @ forecaster.weights, rest["rv"] / rest["pitches"]
-    errors = [((actual - guess) ** 2).mean() for guess in (predicted, 0, so_far["fip"] / so_far["pitches"])]
-    assert errors[0] == min(errors)
-    assert 0.8 < ((actual - predicted).abs() <= forecaster.margin(rest["pitches"])).mean() < 0.98

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 import pytest
 
@@ -6,7 +8,7 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.pitches.search import find_pitcher
 from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCHER_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS, REPORTED_LINES
-from stockyard_assets.store.tables.projections import WAR_PROJECTIONS
+from stockyard_assets.store.tables.projections import PRESEASON_PROJECTIONS
 from stockyard_tests.helpers import as_raw
 
 PEOPLE = pd.DataFrame(
@@ -53,13 +55,13 @@ def test_an_ambiguous_or_unknown_name_lists_candidates(query, listed):
 
 def test_every_command_asks_about_namesakes_whatever_each_source_calls_them(copy):
     first, second = copy.read(PITCHER_GRADES, 2024).nlargest(2, "pitches")["pitcher"]
-    spellings = {PITCHERS: "Sim Twin", PITCHER_GRADES: "Sim Twin", WAR_PROJECTIONS: "Sim L. Twin"}
+    spellings = {PITCHERS: "Sim Twin", PITCHER_GRADES: "Sim Twin", PRESEASON_PROJECTIONS: "Sim L. Twin"}
     for table, spelling in spellings.items():
         season = 2024 if table.by_season else None
         rows = copy.read(table, season)
         names = rows["pitcher"].map({first: "Sim Twin", second: spelling}).fillna(rows["name"])
         copy.write(table, rows.assign(name=names), season)
-    for command in (api.project, api.pitcher, api.start):
+    for command in (api.project, api.pitcher, api.start, partial(api.compare, second=2023)):
         with pytest.raises(StockyardError, match=f"could be .*{first}") as refusal:
             command("Sim Twin", data_dir=copy.root)
         assert str(second) in str(refusal.value)

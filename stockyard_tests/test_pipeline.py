@@ -87,7 +87,8 @@ def test_too_few_pitches_to_train_on_are_graded_by_the_shipped_model(game, tmp_p
     with duckdb.connect(tmp_path / "it's [new]" / "stockyard.duckdb", read_only=True) as database:
         assert database.sql("select sum(pitches) from pitcher_grades").fetchall() == [(len(game),)]
         assert database.sql("from war_projections").fetchall() == []
-    assert "three finished seasons" in stockyard("project", "x", "--data-dir", tmp_path / "it's [new]").err
+    result = stockyard("project", game["pitcher"][0], "--data-dir", tmp_path / "it's [new]")
+    assert "Rest of 2024" in result.out and "under three finished seasons" in result.out
 
 
 def test_files_of_another_champion_are_refused_until_a_run_repairs_them(copy):

@@ -1,63 +1,136 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 
 from stockyard_assets import api
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.projection.backtest import check_coverage, coverage_by_group
+from stockyard_assets.projection.backtest import check_coverage, check_quantiles, coverage_by_group, coverage_by_rate
+from stockyard_assets.projection.conformal import LocalQuantiles
 from stockyard_assets.projection.derived_war import WAR_A_GAME
 from stockyard_assets.projection.history import build_pitcher_seasons
-from stockyard_assets.projection.war_model import project_every_season, project_season
+from stockyard_assets.projection.projector import shipped_projector
+from stockyard_assets.projection.record import Record
+from stockyard_assets.projection.rolling import project_every_season
 from stockyard_assets.simulation.league import League
 from stockyard_assets.sources.fangraphs.export import read_export
 from stockyard_assets.sources.fangraphs.loading import as_lines
 from stockyard_assets.sources.files.frames import frame_sheet
-from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHING_LINES
-from stockyard_assets.store.tables.projections import QUANTILE_NAMES
+from stockyard_assets.store.tables.projections import (
+    DRIVERS,
+    HELD_OUT_GRADES,
+    PROJECTIONS,
+    QUANTILE_NAMES,
+    STATS,
+    WAR_PROJECTIONS,
+)
 
-NO_GRADES = PITCHER_GRADES.schema.empty_table().to_pandas()
+BIG_LEAGUE = League(teams=24, games_per_team=162)
+NO_GAMES = pd.merge(
+    *(table.schema.empty_table().to_pandas(date_as_object=False) for table in (GAME_LINES, HELD_OUT_GRADES))
+)
 
 
 @pytest.fixture(scope="module")
 def lines():
-    league = League(teams=24, games_per_team=162)
-    rows = pd.concat(as_lines(read_export(frame_sheet(league.lines(season)))) for season in range(2016, 2024))
+    rows = pd.concat(as_lines(read_export(frame_sheet(BIG_LEAGUE.lines(season)))) for season in range(2016, 2024))
     return rows.assign(final=True, everyone=True).reindex(columns=PITCHING_LINES.names)
 
 
-def history(lines, grades=NO_GRADES, trained_through=2000):
-    return build_pitcher_seasons(lines, grades, trained_through)
+def record_of(lines):
+    return Record.of(lines, NO_GAMES, NO_GAMES[["season", "pitcher"]])
+
+
+def history(lines):
+    return build_pitcher_seasons(record_of(lines))
+
+
+def projected(lines):
+    return project_every_season(record_of(lines), history(lines))[0]
 
 
 @pytest.fixture(scope="module")
 def projections(lines):
-    return project_every_season(history(lines))
+    return projected(lines)
 
 
-def test_intervals_cover_and_quantiles_never_cross(projections):
-    groups = coverage_by_group(projections).set_index("group")
-    assert groups.loc[["everyone", "starter", "reliever"], "coverage"].between(0.86, 0.94).all()
+def holds(hits, share=0.9):
+    fewest, most = binom.interval(0.999, len(hits), share)
+    return fewest <= hits.sum() <= most
+
+
+def test_every_interval_covers_and_quantiles_never_cross(lines, projections):
+    groups = coverage_by_group(projections).set_index("group").loc[["everyone", "starter", "reliever"]]
+    rates = coverage_by_rate(projections, history(lines)).set_index("group")
+    assert set(rates.index) == {"fip", "strikeout_rate", "walk_rate", "innings"}
+    for name, (n, coverage) in pd.concat([groups, rates])[["n", "coverage"]].iterrows():
+        assert holds(np.arange(n) < round(n * coverage)), name
     assert (projections[QUANTILE_NAMES].diff(axis=1).iloc[:, 1:] >= 0).all().all()
-    played = projections.dropna(subset="actual_war")
-    assert played["war"].corr(played["actual_war"]) > 0.4
-    assert (played["actual_war"] <= played["war_p50"]).mean() == pytest.approx(0.5, abs=0.07)
+    assert projections["war"].corr(projections["actual_war"]) > 0.4 and check_quantiles(projections).passed
     widths = (projections["war_high"] - projections["war_low"]).groupby(projections["role"]).mean()
     assert widths["starter"] > 1.5 * widths["reliever"]
 
 
-def test_the_coverage_check_blocks_narrow_intervals(projections):
+def test_the_interval_for_his_true_level_holds_the_planted_talent(projections):
+    talent = pd.concat({year: BIG_LEAGUE.pitchers(year).set_index("pitcher") for year in (2021, 2022, 2023)})
+    rows = projections.join(talent[["power", "command"]], on=["season", "pitcher"], how="inner")
+    planted = {"strikeout_rate": 0.22 + 0.04 * rows["power"], "fip": 4.1 - 0.55 * rows["power"] - 0.3 * rows["command"]}
+    for rate, level in planted.items():
+        # The same pitchers recur, and their doubt is itself an estimate, so the binomial's band would be too tight.
+        assert 0.83 < level.between(rows[f"true_{rate}_low"], rows[f"true_{rate}_high"]).mean() < 0.97, rate
+        assert (rows[f"true_{rate}_high"] - rows[f"true_{rate}_low"] < rows[f"{rate}_high"] - rows[f"{rate}_low"]).all()
+
+
+def test_quantiles_hold_for_a_few_promising_pitchers_among_many_who_never_pitch():
+    random = np.random.default_rng(0)
+
+    def draw(count):
+        size = np.where(random.random(count) < 0.1, 1.0, 0.05) + random.uniform(0, 0.01, count)
+        return size, random.normal(np.where(size > 0.5, -2, 0)), np.full(count, "fringe")
+
+    # The promise is over draws of the calibration rows too, so each small trial has its own.
+    below, pooled, promising = [], [], []
+    for _ in range(40):
+        (size, scores, groups), (new_size, new_scores, new_groups) = draw(4000), draw(50)
+        below.extend(new_scores < LocalQuantiles.of(scores, size, groups, [0.1], 120).at(new_size, new_groups)[:, 0])
+        pooled.extend(new_scores < np.quantile(scores, 0.1))
+        promising.extend(new_size > 0.5)
+    below, pooled, promising = map(np.array, (below, pooled, promising))
+    assert holds(below[promising], 0.1) and holds(below[~promising], 0.1) and not holds(pooled[promising], 0.1)
+
+
+def test_the_checks_find_narrow_intervals_and_a_misplaced_quantile(projections):
     assert check_coverage(coverage_by_group(projections)[:1]).passed
     narrow = projections.assign(war_low=projections["war_p10"], war_high=projections["war_p90"])
     assert not check_coverage(coverage_by_group(narrow)[:1]).passed
+    assert "percentile 10" in check_quantiles(projections.assign(war_p10=projections["war_p50"])).detail
+
+
+def test_the_figures_agree_with_each_other(projections):
+    rows = projections.query("season == 2024 and role == 'starter'")
+    parts = rows[[f"era_from_{driver}" for driver in DRIVERS]].sum(axis=1)
+    np.testing.assert_allclose(rows["league_era"] + parts, rows["era"])
+    assert (rows["war"] / rows["innings"] / rows["chance_to_pitch"]).corr(rows["fip"]) < -0.98
+    assert rows["fip"].corr(rows["strikeout_rate"] - rows["walk_rate"]) < -0.9 < 0.9 < rows["fip"].corr(rows["era"])
+    assert all(
+        projections[stat].between(projections[f"{stat}_low"], projections[f"{stat}_high"]).all() for stat in STATS
+    )
+
+
+def test_a_career_predicts_better_than_last_season(lines, projections):
+    rows = projections.merge(history(lines)[["season", "pitcher", "fip_1", "actual_fip", "actual_innings"]])
+    r = rows.query("actual_innings > 40")[["fip", "fip_1", "actual_fip"]].dropna().corr()["actual_fip"]
+    assert r["fip"] > r["fip_1"] + 0.03
 
 
 def test_changing_a_later_season_leaves_earlier_projections(lines, projections):
-    altered = lines.assign(war=lines["war"].mask(lines["season"] == 2022, 3.0))
-    again = project_every_season(history(altered))
-    columns, earlier = ["war", *QUANTILE_NAMES], projections["season"] <= 2022
-    pd.testing.assert_frame_equal(again.loc[earlier, columns], projections.loc[earlier, columns])
-    assert not np.allclose(again.loc[~earlier, "war"], projections.loc[~earlier, "war"])
+    later = lines["season"] == 2022
+    altered = lines.assign(war=lines["war"].mask(later, 3.0), fip=lines["fip"].mask(later, 9 - lines["fip"]))
+    again, columns = projected(altered.query("season <= 2022")), projections.columns.drop("actual_war")
+    earlier = again["season"] <= 2022
+    pd.testing.assert_frame_equal(again.loc[earlier, columns], projections.loc[again.index[earlier], columns])
+    assert not np.allclose(again.loc[~earlier, "fip"], projections.loc[again.index[~earlier], "fip"])
 
 
 def test_absence_is_zero_only_where_everyone_is_listed(lines):
@@ -83,11 +156,8 @@ def test_an_unknown_war_or_id_is_never_taken_for_zero(lines):
     rows = history(damaged).set_index(["season", "pitcher"])
     assert rows.loc[2022].loc[[no_war, no_id], "actual_war"].isna().all()
     assert rows.loc[2023].loc[[no_war, no_id], "war_1"].isna().all()
-    known, target = (
-        rows.reset_index().query("season < 2023").dropna(subset="actual_war"),
-        rows.loc[[2023]].reset_index(),
-    )
-    assert project_season(known, target).set_index("pitcher")["war"][no_war] > 1.5
+    made = shipped_projector().project(rows.loc[[2023]].reset_index(), "season").set_index("pitcher")
+    assert made["war"][no_war] > 1.5
 
 
 def test_a_season_in_progress_is_neither_a_line_nor_an_outcome(lines):
@@ -107,23 +177,6 @@ def test_2020_is_scaled_as_history_and_is_no_outcome(lines):
     assert rows.query("season == 2020")["actual_war"].isna().all()
 
 
-def test_grades_enter_only_from_an_earlier_model_and_only_when_they_help(lines):
-    rows, random = history(lines), np.random.default_rng(0)
-    known, target = rows.query("season < 2023").dropna(subset="actual_war"), rows.query("season == 2023")
-
-    def uses(signal):
-        def graded(rows):
-            return rows.assign(
-                stuff_plus=signal * rows["actual_war"] + random.normal(100, 5, len(rows)), pitching_plus=100.0
-            )
-
-        return project_season(graded(known), graded(target))["uses_grades"].any()
-
-    assert uses(5) and not uses(0)
-    grades = lines[["season", "pitcher"]].assign(stuff_plus=100.0, pitching_plus=100.0)
-    assert history(lines, grades, trained_through=2021).dropna(subset="stuff_plus")["season"].min() == 2022
-
-
 def test_lines_are_derived_where_none_was_given_and_everyone_is_projected(built):
     lines = built.read(PITCHING_LINES)
     assert lines.groupby("season")["source"].first()[[2022, 2024]].tolist() == ["fangraphs", "pitches"]
@@ -138,3 +191,16 @@ def test_a_rookie_is_told_why_he_has_no_projection(built):
     with pytest.raises(StockyardError, match="no projection for 2024"):
         api.project(rookie, season=2024, data_dir=built.root)
     assert api.project(rookie, data_dir=built.root)["season"].item() == 2025
+
+
+def test_war_projections_and_forecasts_are_views_of_the_one_system(built):
+    everything = built.read(PROJECTIONS)
+    pd.testing.assert_frame_equal(
+        *(
+            rows.sort_values(["season", "pitcher"], ignore_index=True)[WAR_PROJECTIONS.names]
+            for rows in (everything.query("own_fit"), built.read(WAR_PROJECTIONS))
+        )
+    )
+    rows = api.table("forecasts", 2024, built.root).merge(everything.query("season == 2025"), on="pitcher")
+    assert len(rows) == built.read(GAME_LINES, 2024)["pitcher"].nunique() and rows["uses_grades"].all()
+    assert rows["forecast_era"].equals(rows["era"]) and rows["forecast_era_low"].equals(rows["era_low"])

@@ -7,7 +7,8 @@ Every function takes `data_dir`, which defaults to STOCKYARD_DATA_DIR and then t
 from stockyard_assets.api.cards import card, explanations, save_figure
 from stockyard_assets.api.daily import Outing, WhatIf, movers, start, whatif
 from stockyard_assets.api.grading import explain, explain_pitches, grade, grade_pitches
-from stockyard_assets.api.profiles import Profile, pitcher, project
+from stockyard_assets.api.profiles import Profile, compare, comparison_figure, pitcher
+from stockyard_assets.api.projections import project
 from stockyard_assets.api.tables import leaderboard, table
 from stockyard_assets.errors import StockyardError
 
@@ -17,6 +18,8 @@ __all__ = [
     "StockyardError",
     "WhatIf",
     "card",
+    "compare",
+    "comparison_figure",
     "explain",
     "explain_pitches",
     "explanations",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from stockyard_assets.api.as_of import as_of
 from stockyard_assets.api.folders import (
     DataDir,
     Day,
@@ -105,7 +106,7 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
 def movers(date: Day = None, days: int = 1, data_dir: DataDir = None) -> pd.DataFrame:
     """Real changes in the `days` up to `date` (by default that of the last stored game), largest first."""
     store, day = open_store(data_dir), parse_day(date)
-    season = choose_season(store, OUTINGS, day.year if day else None)
+    season, store = choose_season(store, OUTINGS, day.year if day else None), as_of(store, day)
     latest = store.read(GAME_GRADES, season, ["game_date"])["game_date"].max()
     last = min(pd.Timestamp(day), latest) if day else latest
     rows = store.read(MOVERS, season)

@@ -1,7 +1,7 @@
 """Baseball's calendar: today, and when a season is over."""
 
 import os
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from stockyard_assets.errors import StockyardError
@@ -15,6 +15,16 @@ SHORT_SEASON, SHORT_SEASON_SHARE = 2020, 60 / 162
 def is_over(season: int, today: date) -> bool:
     """No regular season has run past the first week of October."""
     return today >= date(season, 10, 10)
+
+
+def usual_last_day(season: int) -> date:
+    """The regular season ends on the first Sunday from 27 September, unless games have to be made up."""
+    earliest = date(season, 9, 27)
+    return earliest + timedelta(days=6 - earliest.weekday())
+
+
+def last_season_that_may_be_over(today: date) -> int:
+    return today.year if today >= usual_last_day(today.year) else today.year - 1
 
 
 def is_closed(season: int) -> bool:

@@ -22,6 +22,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
         read_commands.pitcher,
         file_commands.card,
         read_commands.project,
+        read_commands.compare,
     ],
     "Each morning": [daily_commands.start, daily_commands.movers, daily_commands.whatif],
     "Models": [

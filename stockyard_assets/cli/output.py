@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,11 +38,14 @@ def print_records(records: Sequence[Mapping[str, str]], title: str | None = None
         return
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for name in records[0]:
-        numeric = all(not record[name][:1].isalpha() for record in records)
+        numeric = bool(name) and all(not record[name][:1].isalpha() for record in records)
         table.add_column(Text(name), justify="right" if numeric else "left")
     for record in records:
         table.add_row(*(Text(_printable(cell)) for cell in record.values()))
     console = Console(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else UNWRAPPED_WIDTH)
+    # Long text can wrap, but a table of numbers that is squeezed loses digits.
+    whole_words = sum(max(map(len, " ".join([n, *(r[n] for r in records)]).split()), default=0) + 2 for n in records[0])
+    console.width = console.width if whole_words < console.width else UNWRAPPED_WIDTH
     if title:
         console.print(Text(f"\n{title}", style="bold"))
     console.print(table)
@@ -78,7 +81,11 @@ def show(rows: pd.DataFrame, format: Format, columns: Sequence[str], out: Path |
 
 
 def show_sections(
-    title: str, sections: Mapping[str, tuple[pd.DataFrame, Sequence[str]]], format: Format, note: str
+    title: str,
+    sections: Mapping[str, tuple[pd.DataFrame, Sequence[str]]],
+    format: Format,
+    note: str,
+    print_more: Callable[[], None] = lambda: None,
 ) -> None:
     """Several tables: one JSON object with a list for each, or one CSV with a `section` column."""
     import pandas as pd
@@ -87,6 +94,7 @@ def show_sections(
         typer.echo(_printable(title))
         for name, (rows, columns) in sections.items():
             _print_table(rows, columns, name.replace("_", " ").capitalize())
+        print_more()
         typer.echo(f"\n{_with_legend(note, [rows for rows, _ in sections.values()])}")
     elif format == Format.json:
         lists = {name: json.loads(serialise(rows, format)) for name, (rows, _) in sections.items()}

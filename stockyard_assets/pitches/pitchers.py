@@ -26,9 +26,9 @@ def _names_in(pitches: pd.DataFrame) -> pd.Series:
     return pitches.groupby("pitcher")["name"].last().astype("str")
 
 
-def describe_pitchers(store: Store, season: int) -> pd.DataFrame:
+def describe_pitchers(store: Store, season: int, names: pd.Series | None = None) -> pd.DataFrame:
     pitches, game_lines = store.read(PITCHES, season, PITCHER_COLUMNS), store.read(GAME_LINES, season)
-    elsewhere = known_names(store)
+    elsewhere = known_names(store) if names is None else names
     if unnamed := _names_in(pitches).fillna(elsewhere).loc[lambda names: names.isna()].index.tolist():
         # A later season's file may name him, and that season's `pitchers` is not built yet.
         his = store.read(PITCHES, None, ["pitcher", "name"], [("pitcher", "in", unnamed)])

@@ -1,1 +1,1 @@
-"""Season lines, next-season WAR and the run-prevention forecast."""
+"""Season lines, and one system that projects rates, innings and WAR before and during a season."""

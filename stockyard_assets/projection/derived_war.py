@@ -15,25 +15,31 @@ PARK_PRIOR_GAMES = 160
 
 def derive_lines(games: pd.DataFrame) -> pd.DataFrame:
     """By pitcher id, from one season's `game_lines` of the whole league. Holes leave his totals unknown."""
+    lines = derive_rates(games)
+    return lines.assign(war=derive_war(games).where(lines["innings"].notna()))
+
+
+def derive_rates(games: pd.DataFrame) -> pd.DataFrame:
+    """The same without WAR. `sample_innings` are the stored ones, which his rates rest on, holes or not."""
     by_pitcher = games.groupby("pitcher")
     totals = by_pitcher[COUNTED].sum()
-    expected_home_runs = totals["fly_balls"] * totals["home_runs"].sum() / totals["fly_balls"].sum()
-    batters, speeds = totals["batters"].clip(1), games.dropna(subset="fastball_mph")
+    expected_home_runs = totals["fly_balls"] * totals["home_runs"].sum() / max(totals["fly_balls"].sum(), 1)
+    batters, speeds = totals["batters"].clip(1), games[["pitcher", "pitches", "fastball_mph"]].dropna()
     whole = by_pitcher["missing_batters"].sum() <= (1 - MIN_SHARE_STORED) * totals["batters"]
     return pd.DataFrame(
         {
             "games": by_pitcher.size(),
             "starts": by_pitcher["started"].sum(),
             "innings": (totals["outs"] / 3).where(whole),
+            "sample_innings": totals["outs"] / 3,
             "strikeout_rate": totals["strikeouts"] / batters,
             "walk_rate": totals["walks"] / batters,
             "whiff_rate": totals["whiffs"] / totals["pitches"],
             "era": 27 * EARNED_SHARE_OF_RUNS * totals["runs"] / totals["outs"].where(totals["outs"] > 0),
             "fip": fip(totals),
-            "xfip": fip(totals.assign(home_runs=expected_home_runs.fillna(totals["home_runs"]))),
+            "xfip": fip(totals.assign(home_runs=expected_home_runs) if totals["fly_balls"].any() else totals),
             "leverage": by_pitcher["leverage"].mean(),
             "fastball_mph": _fastball_mph(speeds),
-            "war": _war(games).where(whole),
         }
     )
 
@@ -49,7 +55,7 @@ def late_season_trends(games: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _war(games: pd.DataFrame) -> pd.Series:
+def derive_war(games: pd.DataFrame) -> pd.Series:
     """Starts and relief appearances are valued apart, and added."""
     games = games.assign(park_outs=games["outs"] * _park_factors(games))
     stints = games.groupby(["pitcher", "started"])

@@ -1,69 +1,86 @@
-"""What was known of each pitcher before each season, and what he then earned."""
+"""What was known of each pitcher before each season, and what he then did."""
 
-from collections.abc import Mapping
-
+import numpy as np
 import pandas as pd
 
-from stockyard_assets.baseball.calendar import SHORT_SEASON, SHORT_SEASON_SHARE
+from stockyard_assets.baseball.calendar import SHORT_SEASON
 from stockyard_assets.baseball.names import name_key
-from stockyard_assets.store.tables.projections import HISTORY, LAST_SEASON_ONLY, PITCHER_SEASONS, YEARS_OF_HISTORY
+from stockyard_assets.projection.career import career_rates, recent_grades, usage
+from stockyard_assets.projection.record import WORKLOAD, Record
+from stockyard_assets.store.tables.projections import (
+    HISTORY,
+    LAST_SEASON_ONLY,
+    PITCHER_SEASONS,
+    RATES,
+    STATS,
+    YEARS_OF_HISTORY,
+)
 
-WORKLOAD = ["war", "innings", "games", "starts"]
-RATES = [name for name in HISTORY if name not in (*WORKLOAD, "sample_innings")]
 STARTER_STARTS, RELIEVER_GAMES, FULL_SEASON_STARTS = 10, 30, 30
-# Against earlier seasons: fewer starts mean lines taken in mid-season, and fewer pitchers mean part of the league.
-MIN_SHARE_OF_STARTS, MIN_SHARE_OF_PITCHERS = 0.85, 0.7
+# No regular season has run later, so lines without pitches were known by this day.
+LINES_KNOWN_BY = (10, 10)
 
 
-def build_pitcher_seasons(lines: pd.DataFrame, grades: pd.DataFrame, trained_through: int) -> pd.DataFrame:
+def build_pitcher_seasons(record: Record) -> pd.DataFrame:
     """A season is projected when the one before it is finished. Nothing later than that is read."""
-    finished: dict[int, pd.DataFrame] = {}
-    exhaustive: set[int] = set()
-    for season, rows in lines[lines["final"]].groupby("season"):
-        rows, earlier = _comparable(rows, season), list(finished.values())[-YEARS_OF_HISTORY:]
-        if earlier and rows["starts"].max() < MIN_SHARE_OF_STARTS * min(e["starts"].max() for e in earlier):
-            continue
-        if rows["everyone"].all() and len(rows) >= MIN_SHARE_OF_PITCHERS * min(map(len, earlier), default=0):
-            exhaustive.add(season)
-        usable = grades[(grades["season"] == season) & (trained_through <= season)].set_index("pitcher")
-        finished[season] = rows.join(usable[["stuff_plus", "pitching_plus"]])
-    parts = [_before(season + 1, finished, exhaustive) for season in finished]
-    return pd.concat(parts, ignore_index=True)[PITCHER_SEASONS.names] if parts else pd.DataFrame()
+    parts = []
+    for year in (year + 1 for year, season in record.seasons.items() if season.finished):
+        known, to_the_end = record.before(year), record.is_stored_to_its_end(year - 1)
+        last_games = known.games_of(year - 1)
+        rows = before_season(known, year).join(usage(last_games if to_the_end else last_games[:0]))
+        as_of = last_games["game_date"].max() if to_the_end else pd.Timestamp(year - 1, *LINES_KNOWN_BY)
+        parts.append(rows.join(_outcomes(record, year, rows)).assign(as_of=as_of).reset_index())
+    return pd.concat(parts, ignore_index=True).reindex(columns=PITCHER_SEASONS.names) if parts else pd.DataFrame()
 
 
-def _comparable(lines: pd.DataFrame, season: int) -> pd.DataFrame:
-    """Workload over 162 games, and rates against that season's league."""
-    lines = lines.set_index("pitcher").assign(sample_innings=lambda rows: rows["innings"])
-    weights = lines[RATES].notna().mul(lines["innings"], axis=0)
-    lines[RATES] -= (lines[RATES] * weights).sum() / weights.sum()
-    if season == SHORT_SEASON:
-        lines[WORKLOAD] /= SHORT_SEASON_SHARE
-    return lines
-
-
-def _before(season: int, finished: Mapping[int, pd.DataFrame], exhaustive: set[int]) -> pd.DataFrame:
-    past = {lag: finished[season - lag] for lag in range(1, YEARS_OF_HISTORY + 1) if season - lag in finished}
+def before_season(record: Record, year: int, played: float = 1) -> pd.DataFrame:
+    """By pitcher, from a record that ends with the season before, of which the share `played` has been."""
+    past = {lag: record.seasons.get(year - lag) for lag in range(1, YEARS_OF_HISTORY + 1)}
+    last = record.seasons[year - 1]
     # A pitcher who missed all of last season may be back.
-    recent = [past[1], *([past[2]] if 2 in past and season - 1 in exhaustive else [])]
-    rows = pd.concat(recent)["name"].groupby("pitcher").first().to_frame().assign(season=season)
-    ages = [lines["age"] + season - year for year, lines in finished.items() if year < season]
-    rows["age"] = pd.concat(ages).groupby("pitcher").last()
-    for lag in range(1, YEARS_OF_HISTORY + 1):
-        lines = past.get(lag, pd.DataFrame()).reindex(index=rows.index, columns=list(HISTORY)).astype(float)
-        if season - lag in exhaustive:
-            lines.loc[_did_not_pitch(rows, past[lag]), [*WORKLOAD, "sample_innings"]] = 0
-        rows = rows.join(lines.add_suffix(f"_{lag}"))
-    rows = rows.join(past[1][list(LAST_SEASON_ONLY)])
-    # The simulated league plays a shorter schedule.
-    schedule = min(past[1]["starts"].max() / FULL_SEASON_STARTS, 1)
-    rows["role"] = "fringe"
-    rows.loc[rows["games_1"] >= RELIEVER_GAMES * schedule, "role"] = "reliever"
-    rows.loc[rows["starts_1"] >= max(STARTER_STARTS * schedule, 1), "role"] = "starter"
-    is_outcome = season in exhaustive and season != SHORT_SEASON
-    rows["actual_war"] = float("nan")
-    if is_outcome:
-        rows["actual_war"] = finished[season]["war"].reindex(rows.index).mask(_did_not_pitch(rows, finished[season]), 0)
-    return rows.reset_index()
+    pitchers = last.lines.index.union(past[2].lines.index) if past[2] and last.exhaustive else last.lines.index
+    rows = describe(record, pitchers, year - 1, played, ahead=True)
+    lags = []
+    for lag, season in past.items():
+        known = season.lines if season and season.finished else pd.DataFrame()
+        lines = known.reindex(index=pitchers, columns=list(HISTORY)).astype(float)
+        if season and season.finished and season.exhaustive:
+            lines.loc[_did_not_pitch(rows, known), [*WORKLOAD, "sample_innings"]] = 0
+        lags.append(lines.add_suffix(f"_{lag}"))
+    rows = pd.concat([rows, *lags, last.lines.reindex(index=pitchers, columns=list(LAST_SEASON_ONLY))], axis=1)
+    # The simulated league and colleges play shorter schedules.
+    schedule, lines = min(last.lines["starts"].max() / FULL_SEASON_STARTS, 1), last.lines.reindex(pitchers)
+    roles = [lines["starts"] >= max(STARTER_STARTS * schedule, 1), lines["games"] >= RELIEVER_GAMES * schedule]
+    return rows.assign(role=np.select(roles, ["starter", "reliever"], "fringe"))
+
+
+def describe(record: Record, pitchers: pd.Index, year: int, played: float, ahead: bool) -> pd.DataFrame:
+    """What his rates are projected from, once the share `played` of `year` has been. `ahead` is for the next season."""
+    target, samples = year + ahead, {when: season.lines for when, season in record.seasons.items()}
+
+    def innings_in(season: int) -> pd.Series | float:
+        return samples[season]["sample_innings"].reindex(pitchers).fillna(0) if season in samples else 0
+
+    people = record.people.groupby("pitcher")[["name", "born"]].last().reindex(pitchers)
+    career = career_rates(samples, year, played, wait=1 - played if ahead else 0)
+    rows = pd.concat([part.reindex(pitchers) for part in (career, recent_grades(record.games, target))], axis=1)
+    return rows.assign(
+        season=target,
+        name=people["name"].fillna(pitchers.to_series().astype(str)),
+        age=target - people["born"],
+        # Opening day's few pitchers are not the league, so last season's innings count a little at first.
+        latest_innings=innings_in(year) + 0.05 * (1 - played) * innings_in(year - 1),
+        **record.expected_league(year, played).add_prefix("league_"),
+    ).rename_axis("pitcher")
+
+
+def _outcomes(record: Record, year: int, pitchers: pd.DataFrame) -> pd.DataFrame:
+    outcomes, season = pd.DataFrame(np.nan, pitchers.index, STATS), record.seasons.get(year)
+    if season and season.finished and season.exhaustive and year != SHORT_SEASON:
+        outcomes = season.lines[STATS].reindex(pitchers.index)
+        outcomes[list(RATES)] += season.league[list(RATES)]
+        outcomes.loc[_did_not_pitch(pitchers, season.lines), ["innings", "war"]] = 0
+    return outcomes.add_prefix("actual_")
 
 
 def _did_not_pitch(pitchers: pd.DataFrame, lines: pd.DataFrame) -> pd.Series:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from stockyard_assets.baseball.calendar import is_over, today
 from stockyard_assets.baseball.rates import entropy_bits, season_age
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR, PITCH_TYPES
 from stockyard_assets.pitches.completeness import describe_holes
 from stockyard_assets.pitches.coverage import season_coverage
@@ -11,6 +12,7 @@ from stockyard_assets.pitches.pitchers import known_names
 from stockyard_assets.projection.derived_war import derive_lines, late_season_trends
 from stockyard_assets.sources.fangraphs.ids import with_mlb_ids
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_LINES, PLAYERS, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import PITCHES, SEASON_COMPLETENESS
 
@@ -21,6 +23,9 @@ MIN_SHARE_OF_INNINGS = 0.9
 
 
 def season_lines(store: Store, season: int) -> pd.DataFrame:
+    """Outside MLB there are none: WAR rests on MLB's replacement level and schedule."""
+    if Settings.load(store).league != MLB:
+        return pd.DataFrame(columns=PITCHING_LINES.names)
     lines = _reported(store, season)
     final, coverage = is_over(season, today()), season_coverage(store, season, today())
     everyone = lines["innings"].min() < CAMEO_INNINGS and (lines["starts"] == 0).mean() >= MIN_SHARE_OF_RELIEVERS

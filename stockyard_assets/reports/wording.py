@@ -36,11 +36,14 @@ HEADINGS = {
     "forecast_era_low": "5%",
     "forecast_era_high": "95%",
     "z": "z",
+    **{"innings": "IP", "era": "ERA", "fip": "FIP", "strikeout_rate": "K%", "walk_rate": "BB%", "whiff_rate": "SwStr%"},
+    **{"actual_runs_per_100": "Actual/100", "gap_per_100": "Gap"},
+    **{"stuff_plus_change": "Stuff+ change", "pitching_plus_change": "Change"},
 }
 PLUS_COLUMNS = [f"{grade}_plus" for grade in GRADE_LABELS]
 BESIDE = ("_margin", "_mlb", "guess")
-WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age")
-TWO_DECIMALS = ("_era", "_era_low", "_era_high", "_per_100", "_ft")
+WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age", "_plus_change")
+TWO_DECIMALS = ("era", "fip", "_era_low", "_era_high", "_per_100", "_ft")
 
 
 def decimals(column: str) -> int:
@@ -57,10 +60,16 @@ def cell(column: str, row: Mapping[str, Any]) -> str:
         return str(value)
     if column == "usage":
         return f"{value:.0%}"
+    if column.endswith("_rate"):
+        return f"{100 * value:.1f}"
+    if column == "innings":
+        # As a box score writes it: 77.1 is 77⅓.
+        return "{}.{}".format(*divmod(round(3 * value), 3))
     # A before-and-after table needs the tenths.
     places = 1 if "stuff_plus_after" in row else decimals(column)
     margin = row.get(f"{column}_margin")
-    text = f"{value:+z.{places}f}" if column in ("change", "z") else f"{value:z.{places}f}"
+    is_signed = column.endswith(("change", "gap_per_100")) or column == "z"
+    text = f"{value:+z.{places}f}" if is_signed else f"{value:z.{places}f}"
     if column in PLUS_COLUMNS:
         text += "?" if row.get("guess") is True else ""
     text += f" ±{margin:.0f}" if pd.notna(margin) else ""

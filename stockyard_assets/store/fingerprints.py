@@ -37,7 +37,7 @@ def code_version(module: str) -> str:
 
 
 def source_files(module: str) -> set[Path]:
-    """The module, what it imports at any depth, and the templates beside those.
+    """The module, what it imports at any depth, and the templates and weights beside those.
 
     An asset imports other assets only to name them as dependencies, so imports of `defs` are not followed.
     """
@@ -56,7 +56,7 @@ def _source_digest(path: Path) -> str:
 
 @cache
 def _used_by(path: Path) -> frozenset[Path]:
-    used = set(path.parent.glob("templates/*"))
+    used = {*path.parent.glob("templates/*"), *path.parent.glob(f"{path.stem}.json")}
     for module, names in IMPORT.findall(path.read_text(encoding="utf-8")):
         if not module.startswith("defs"):
             place = PACKAGE / module.replace(".", "/")

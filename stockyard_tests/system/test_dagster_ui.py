@@ -90,7 +90,7 @@ def test_from_an_empty_folder_through_a_bad_file_to_every_asset(page, tmp_path):
         # A corrected 2023 puts 2024's forecasts out of date, until they are materialized for any season.
         earlier = pd.read_parquet(files / "2023.parquet")
         earlier.assign(release_speed=earlier["release_speed"] - 3).to_parquet(files / "2023.parquet")
-        chain = "raw_pitches pitches pitch_features run_value_targets pitch_grades plus_scale_constants outings"
+        chain = "raw_pitches pitches pitch_features run_value_targets pitch_grades game_lines held_out_grades"
         assert ui.outcome(ui.launch(assets=chain.split(), seasons=[2023])) == "SUCCESS"
         before = store.read(FORECASTS, 2024)
         assert ui.out_of_date("forecasts", "2024") and not ui.out_of_date("pitch_grades", "2024")

@@ -21,7 +21,7 @@ def test_correcting_one_season_updates_the_next_and_leaves_no_empty_season_green
     assert not result_of(events).problems and not april.has(DEPTH_STUDY)
     assert before["forecasts"] != after["forecasts"] and before["pitch_grades"] == after["pitch_grades"]
     forecasts = read_entry(april, "forecasts", 2024)
-    assert "tables/outings/2023.parquet" in forecasts.inputs and forecasts.is_current(april, forecasts.fingerprint)
+    assert "tables/game_lines/2023.parquet" in forecasts.inputs and forecasts.is_current(april, forecasts.fingerprint)
     with open_instance(april) as instance:
         assert keep_house(april, instance) == "Every status agrees with the files."
         assert shown(instance, "pitches") == shown(instance, "pitch_grades") == [2023, 2024]

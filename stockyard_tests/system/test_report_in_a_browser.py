@@ -19,6 +19,8 @@ def test_the_leaderboard_sorts_and_searches_and_opens_a_pitcher(built, page):
     expect(page.locator(".tile b").first).to_have_text(f"{grades['stuff_plus'].iloc[-1]:.0f}")
     for chart in ("Movement", "Locations", "Trend", "Waterfall", "Projected WAR"):
         expect(page.get_by_role("img", name=chart).first).to_be_visible()
+    expect(page.get_by_role("columnheader", name="FIP")).to_be_visible()
+    expect(page.get_by_text("What drives the ERA, 2025: league")).to_be_visible()
     page.get_by_role("link", name="Movers").click()
     page.get_by_role("link", name="Model quality").click()
     expect(page.get_by_text("r by pitcher").first).to_be_visible()

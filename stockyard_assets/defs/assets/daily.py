@@ -3,8 +3,7 @@
 from typing import Any
 
 from stockyard_assets.defs.assets.grades import pitch_grades, pitcher_grades, plus_scale_constants, run_value_targets
-from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers
-from stockyard_assets.defs.assets.projection import pitching_lines
+from stockyard_assets.defs.assets.pitches import pitch_features, pitchers
 from stockyard_assets.defs.declaring import Built, Check, season_asset
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.folder import Store
@@ -12,7 +11,6 @@ from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVI
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
 from stockyard_assets.store.tables.lines import PITCHERS
-from stockyard_assets.store.tables.projections import FORECASTS
 
 PARKS_AGREE = Check("park_drift", "No park's tracking has lately strayed from the others.", blocking=False)
 LEAGUE_STEADY = Check("input_drift", "The league's inputs are in line with last season's.", blocking=False)
@@ -52,16 +50,3 @@ def stuff_sensitivity(season: int, store: Store) -> Any:
     from stockyard_assets.advice.whatif import StoredSeason, StuffGrader, sensitivities
 
     return sensitivities(StuffGrader.of_season(store, champion_or_shipped(store), season), StoredSeason(store, season))
-
-
-@season_asset(
-    FORECASTS,
-    group_name="daily",
-    deps=[outings, game_lines, pitching_lines, pitcher_grades],
-    needs=[PITCHER_GRADES],
-    looks_back=dict.fromkeys([outings, game_lines, pitching_lines], 3),
-)
-def forecasts(season: int, store: Store) -> Any:
-    from stockyard_assets.projection.stored_forecast import can_forecast, forecast_season
-
-    return forecast_season(store, season)[0] if can_forecast(store, season) else None

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from stockyard_assets.defs.assets import daily, explain, grades, projection
+from stockyard_assets.defs.assets import daily, explain, grades, pitches, projection, sources
 from stockyard_assets.defs.assets.gate import champion
 from stockyard_assets.defs.declaring import Built, season_asset, spanning_asset
 from stockyard_assets.defs.metadata import link, plot
@@ -42,9 +42,11 @@ def publish_index(store: Store) -> None:
     group_name="reports",
     deps=[
         *(grades.pitcher_grades, grades.pitch_type_grades, grades.game_grades, explain.shap_units),
-        *(daily.outings, daily.movers, daily.stuff_sensitivity, daily.forecasts, projection.war_projections),
+        *(pitches.game_lines, sources.reported_lines),
+        *(daily.outings, daily.movers, daily.stuff_sensitivity, projection.forecasts, projection.war_projections),
     ],
     needs=[PITCHER_GRADES],
+    looks_back={grades.pitcher_grades: 1},
     other_inputs=lambda store, _: store.champion_id(),
     afterwards=publish_index,
 )

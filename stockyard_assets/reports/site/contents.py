@@ -15,7 +15,10 @@ from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.models.plan import LOCATION_PARTS
 from stockyard_assets.pitches.completeness import describe_holes
 from stockyard_assets.pitches.eligibility import regular_season
+from stockyard_assets.projection.reading import made_after
 from stockyard_assets.reports.arsenals import arsenals, ranked_pitchers
+from stockyard_assets.reports.projection_tables import LEGEND, describe_drivers, period, projection_cells
+from stockyard_assets.reports.results import with_results
 from stockyard_assets.reports.waterfall import Subject, feature_bars, fold
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.folder import Store
@@ -23,7 +26,7 @@ from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVI
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_SPLIT_GRADES, PLUS_NAMES
 from stockyard_assets.store.tables.pitches import SEASON_COMPLETENESS
-from stockyard_assets.store.tables.projections import FORECASTS, WAR_PROJECTIONS
+from stockyard_assets.store.tables.projections import FORECASTS, QUANTILE_NAMES
 from stockyard_assets.store.tables.shap import PITCHER_ERA, UNIT_FEATURES, UNITS
 
 POINTS_A_PITCH_TYPE = 50
@@ -33,13 +36,16 @@ BARS = 7
 
 
 def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]:
-    pitchers = ranked_pitchers(store, season)
+    pitchers = with_results(ranked_pitchers(store, season), store, season)
+    # The page keeps two decimals, so rates go as percentages.
+    pitchers = pitchers.assign(**100 * pitchers[["strikeout_rate", "walk_rate", "whiff_rate"]])
     for table in (PITCHER_ERA, FORECASTS):
         pitchers = pitchers.merge(store.read(table, season).drop(columns=["name", "pitches"], errors="ignore"), "left")
     games, movers = store.read(GAME_GRADES, season).sort_values("game_date"), store.read(MOVERS, season)
     through = pitchers["last_game"].max()
     units = arsenals(store, season).merge(store.read(STUFF_SENSITIVITY, season), "left")
-    projections = store.read(WAR_PROJECTIONS, where=[("season", "in", [season, season + 1])])
+    projections = made_after(store, season)
+    projections = projections[projections["pitcher"].isin(pitchers["pitcher"])]
     tables = {
         "pitchers": pitchers,
         "arsenals": units.drop(columns=["season", "name", "role", "in_sample", "last_game"]),
@@ -49,7 +55,9 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]
         ],
         "lastOutings": _last_outings(store, season, games),
         "movers": movers.assign(recent=movers["game_date"] > through - pd.Timedelta(days=MOVER_DAYS)),
-        "projections": projections.drop_duplicates("pitcher", keep="last"),
+        "war": projections.dropna(subset="war").drop_duplicates("pitcher")[
+            ["pitcher", "season", "horizon", "war", *QUANTILE_NAMES]
+        ],
     }
     return {
         "season": season,
@@ -61,6 +69,7 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]
         "falseAlarmRate": FALSE_ALARM_RATE,
         "pitchNames": {code: name for code, (name, _) in PITCH_TYPES.items()},
         "tables": {name: _columns(rows) for name, rows in tables.items()},
+        "projections": _projections(projections),
         "units": _units(store, season),
         "reach": REACH,
         "surfaces": _surfaces(bundle),
@@ -70,6 +79,16 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]
 def _columns(rows: pd.DataFrame) -> dict[str, Any]:
     rows = rows.assign(**{name: rows[name].dt.strftime("%Y-%m-%d") for name in rows.select_dtypes("datetime")})
     return json.loads(rows.to_json(orient="split", index=False, double_precision=2))
+
+
+def _projections(rows: pd.DataFrame) -> dict[str, Any]:
+    """The labels once, and by pitcher each projection's period, drivers and figures, worded as the CLI has them."""
+    labels, by_pitcher = [], defaultdict(list)
+    for row in rows.to_dict("records"):
+        cells = projection_cells(row)
+        labels = [label for _, label in cells]
+        by_pitcher[row["pitcher"]].append([period(row), describe_drivers(row), *cells.values()])
+    return {"labels": labels, "legend": LEGEND, "byPitcher": by_pitcher}
 
 
 def _last_outings(store: Store, season: int, games: pd.DataFrame) -> pd.DataFrame:

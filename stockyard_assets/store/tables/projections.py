@@ -1,7 +1,7 @@
-"""Next-season WAR, and the forecast of run prevention."""
+"""Projections, and what they are made from."""
 
 from stockyard_assets.store.schema import BOOL, DATE, FLOAT, INT, TEXT, Column, Table, optional
-from stockyard_assets.store.tables.columns import NAME, PITCHER, SEASON
+from stockyard_assets.store.tables.columns import GAME, NAME, PITCHER, SEASON
 
 PROJECTED = Column("season", INT, "The season projected, from earlier ones only", (2000, 2100))
 ROLE = Column("role", TEXT, "Last season: `starter` (10+ starts), `reliever` (30+ games) or `fringe`")
@@ -29,9 +29,58 @@ LAST_SEASON_ONLY = {
     "mix_entropy": "Pitch-mix entropy, bits",
     "late_speed_change_mph": "His fastball in his last three outings against the season",
     "days_absent_at_end": "From his last outing to the season's last game",
-    "stuff_plus": "Only from a champion trained before the projected season",
+    "stuff_plus": "Only from a champion trained before the projected season. The projection uses `graded_*` instead",
     "pitching_plus": "Likewise",
 }
+WHOLE_SEASON, REST_OF_SEASON = "season", "rest_of_season"
+# A rate over a handful of innings means nothing, so its interval is for a pitcher who throws at least these.
+MIN_INNINGS = {WHOLE_SEASON: 17, REST_OF_SEASON: 10}
+RATES = {"era": "ERA", "fip": "FIP", "strikeout_rate": "Strikeouts per batter", "walk_rate": "Walks per batter"}
+STATS = [*RATES, "innings", "war"]
+SIGNALS = {
+    "stuff": "Stuff's run value",
+    "stuff_whiffs": "Stuff's chance of a swinging strike",
+    "location": "Pitching's run value less Stuff's",
+    "pitching_whiffs": "Pitching's chance of a swinging strike",
+    "home_run_chance": "Pitching's chance of a home run",
+    "balls": "Pitching's chance of a ball",
+    "in_play": "Pitching's chance of a ball in play",
+}
+CAREER = {
+    "strikeouts": "Strikeout rate",
+    "whiffs": "Swinging-strike rate",
+    "walks": "Walk rate",
+    "home_runs": "FIP, less what strikeouts and walks explain",
+    "fly_balls": "xFIP, likewise",
+    "runs": "ERA less FIP",
+    "speed": "Fastball speed",
+    "speed_change": "His latest fastball speed less his career's",
+    "whiff_change": "The same for his swinging-strike rate",
+    "starts": "Share of games started",
+    "role_change": "His latest share of games started less his career's",
+}
+USAGE = {
+    "pace": "Innings, at the pace of a whole season",
+    "recent_pace": "The same over the last 35 days",
+    "recent_start_share": "Share of his last four games that he started",
+    "days_absent": "Since his last game",
+}
+DRIVERS = ("strikeouts", "walks", "contact", "stuff", "location", "role", "age", "experience")
+
+HELD_OUT_GRADES = Table(
+    "held_out_grades",
+    "One row a pitcher and regular-season game: the grades that projections use, from a model that is blind to it.",
+    ("game_pk", "pitcher"),
+    (
+        SEASON,
+        GAME,
+        PITCHER,
+        Column("graded_pitches", INT, "Graded pitches"),
+        *(Column(name, FLOAT, f"{doc} beyond the mean, summed over them") for name, doc in SIGNALS.items()),
+        Column("model_through", INT, "The last season of his that the model may have seen, or 0. Later ones use it"),
+    ),
+    from_champion=True,
+)
 
 PITCHER_SEASONS = Table(
     "pitcher_seasons",
@@ -50,34 +99,90 @@ PITCHER_SEASONS = Table(
             for name, doc in HISTORY.items()
         ),
         *(optional(name, FLOAT, doc) for name, doc in LAST_SEASON_ONLY.items()),
+        optional("as_of", DATE, "When the season before was known"),
+        optional("career_innings", FLOAT, "Innings of his career, the older ones discounted"),
+        optional("latest_innings", FLOAT, "Innings as thrown in the season before"),
+        *(optional(f"career_{name}", FLOAT, f"{doc}, shrunk toward the league's") for name, doc in CAREER.items()),
+        optional("graded_pitches", FLOAT, "Pitches with held-out grades, the older ones discounted"),
+        *(optional(f"graded_{name}", FLOAT, f"{doc}, a pitch, against the league's") for name, doc in SIGNALS.items()),
+        *(optional(name, FLOAT, f"{doc}, at the end of the season before") for name, doc in USAGE.items()),
+        *(optional(f"league_{name}", FLOAT, f"{doc} expected of the league") for name, doc in RATES.items()),
+        *(optional(f"actual_{name}", FLOAT, "What he then did") for name in (*RATES, "innings")),
     ),
     by_season=False,
 )
 
-_PROJECTION = (
-    PROJECTED,
-    PITCHER,
-    NAME,
-    Column("war", FLOAT, "The mean, over a 162-game season", (-2, 10)),
-    *(Column(name, FLOAT, f"Percentile {100 * q:.0f}") for name, q in zip(QUANTILE_NAMES, QUANTILES, strict=True)),
-    ROLE,
-    AGE,
-    ACTUAL_WAR,
-    Column("uses_grades", BOOL, "Whether earlier seasons showed that grades help, so that they were used"),
-)
-WAR_MODEL = Table(
-    "war_model",
-    "One row a pitcher and season, from that season's rolling model, before the coverage check.",
-    ("season", "pitcher"),
-    _PROJECTION,
-    by_season=False,
-)
+USES_GRADES = Column("uses_grades", BOOL, "Whether he had held-out grades, which are then always used")
 WAR_PROJECTIONS = Table(
     "war_projections",
     "One row a pitcher and season: projected WAR. `war_low` to `war_high` is the 90% interval.",
     ("season", "pitcher"),
-    _PROJECTION,
+    (
+        PROJECTED,
+        PITCHER,
+        NAME,
+        Column("war", FLOAT, "The mean, over a 162-game season", (-2, 10)),
+        *(Column(name, FLOAT, f"Percentile {100 * q:.0f}") for name, q in zip(QUANTILE_NAMES, QUANTILES, strict=True)),
+        ROLE,
+        AGE,
+        ACTUAL_WAR,
+        USES_GRADES,
+    ),
     by_season=False,
+)
+
+
+def _rate_columns(name: str, doc: str) -> tuple[Column, ...]:
+    return (
+        Column(name, FLOAT, doc, (0, 1 if name.endswith("rate") else 20)),
+        Column(f"{name}_low", FLOAT, "Lower end of the 90% interval for his result, luck included"),
+        Column(f"{name}_high", FLOAT, "Upper end"),
+        Column(f"true_{name}_low", FLOAT, "Lower end of the 90% interval for his true level"),
+        Column(f"true_{name}_high", FLOAT, "Upper end"),
+    )
+
+
+def _projections(name: str, grain: str, by_season: bool = False) -> Table:
+    columns = (
+        Column("season", INT, "The season projected", (2000, 2100)),
+        PITCHER,
+        NAME,
+        Column("as_of", DATE, "It knows of nothing after this day"),
+        Column("horizon", TEXT, "`season`, from earlier seasons only, or `rest_of_season`"),
+        *(column for rate, doc in RATES.items() for column in _rate_columns(rate, doc)),
+        optional("chance_to_pitch", FLOAT, "That he pitches at all. Empty outside MLB, as innings and WAR are", (0, 1)),
+        optional("innings", FLOAT, "The mean if he pitches at all", (0, 260)),
+        optional("innings_low", FLOAT, "Lower end of the 90% interval, which allows for his throwing none"),
+        optional("innings_high", FLOAT, "Upper end"),
+        optional("war", FLOAT, "The mean, from his chance to pitch, innings, FIP and role", (-2, 10)),
+        *(
+            optional(name, FLOAT, f"Percentile {100 * q:.0f}")
+            for name, q in zip(QUANTILE_NAMES, QUANTILES, strict=True)
+        ),
+        Column(
+            "role", TEXT, "`starter`, `reliever` or `fringe`: last season's, or his latest for the rest of a season"
+        ),
+        AGE,
+        ACTUAL_WAR,
+        USES_GRADES,
+        Column("own_fit", BOOL, "Whether the folder had enough seasons of lines. If not, shipped weights stood in"),
+        Column("league_era", FLOAT, "The ERA expected of the league. With every `era_from_*` it adds up to `era`"),
+        *(Column(f"era_from_{driver}", FLOAT, f"The part due to his {driver}") for driver in DRIVERS),
+    )
+    return Table(name, grain, ("season", "pitcher", "horizon"), columns, by_season=by_season)
+
+
+WAR_MODEL = _projections(
+    "war_model", "One row a pitcher and season, from that season's rolling model, before the coverage check."
+)
+PRESEASON_PROJECTIONS = _projections(
+    "preseason_projections", "The rows of `projections` that were made between seasons."
+)
+IN_SEASON_PROJECTIONS = _projections(
+    "in_season_projections", "The rows of `projections` that were made in a season that is not over.", by_season=True
+)
+PROJECTIONS = _projections(
+    "projections", "One row a pitcher, season and horizon: his rates, innings and WAR, each with a 90% interval."
 )
 INTERVAL_WIDTH_DRIVERS = Table(
     "interval_width_drivers",
@@ -93,7 +198,7 @@ INTERVAL_WIDTH_DRIVERS = Table(
 
 FORECASTS = Table(
     "forecasts",
-    "One row a pitcher and season: his run prevention from the last stored game on. It is not a grade.",
+    "One row a pitcher and season: the ERA of `projections` for the rest of it or, once it is over, for the next.",
     ("season", "pitcher"),
     (
         SEASON,
@@ -103,7 +208,7 @@ FORECASTS = Table(
         Column("forecast_era", FLOAT, "Runs per nine on the ERA scale", (0, 12)),
         Column("forecast_era_low", FLOAT, "Lower end of the 90% interval for his next `horizon_pitches`"),
         Column("forecast_era_high", FLOAT, "Upper end"),
-        Column("horizon_pitches", INT, "About half a season in his role"),
+        Column("horizon_pitches", INT, "The pitches that he is expected to throw, should he pitch"),
     ),
     from_champion=True,
 )

@@ -37,6 +37,20 @@ const gradeColumns = (withMargin) =>
     style: (row) => `background:${tint(Math.max(-0.45, Math.min(0.45, (row[`${grade}_plus`] - 100) / 70)))}`,
   }));
 
+const resultColumns = [
+  numberColumn("Actual/100", "actual_runs_per_100", 2, { ascending: true }),
+  { title: "Gap", key: "gap_per_100", show: (row) => signed(row.gap_per_100, 2) },
+  { title: "Change", key: "pitching_plus_change", show: (row) => signed(row.pitching_plus_change, 0) },
+  // As a box score writes it: 77.1 is 77⅓.
+  { title: "IP", key: "innings", show: ({ innings }) => (innings == null ? "" : `${Math.floor(innings + 0.01)}.${Math.round(3 * innings) % 3}`) },
+  numberColumn("ERA", "era", 2, { ascending: true }),
+  numberColumn("FIP", "fip", 2, { ascending: true }),
+  numberColumn("K%", "strikeout_rate", 1),
+  numberColumn("BB%", "walk_rate", 1, { ascending: true }),
+  numberColumn("SwStr%", "whiff_rate", 1),
+];
+const RESULTS_HINT = "Actual/100 is the run value that he gave up, and Gap that less Runs/100: positive means results worse than his grades. Change is in Pitching+ since last season.";
+
 function table(columns, rows, sorting) {
   const heading = (column) =>
     html(

@@ -21,6 +21,8 @@ function boardRows() {
 function leaderboardView() {
   const holder = html("div", { id: "leaderboard" });
   function draw() {
+    // One pitch has no box score, so the list must not stay sorted by a column that is gone.
+    if (board.pitchType && resultColumns.some((column) => column.key === board.key)) Object.assign(board, { key: "pitching_plus", direction: "descending" });
     const columns = [
       textColumn("Pitcher", "name", pitcherLink),
       textColumn("Team", "team"),
@@ -29,6 +31,7 @@ function leaderboardView() {
       ...(board.pitchType ? [numberColumn("mph", "speed_mph", 1)] : []),
       ...gradeColumns(false),
       numberColumn("Runs/100", "pitching_runs_per_100", 2, { ascending: true }),
+      ...(board.pitchType ? [] : resultColumns),
       textColumn("Trust", "trust"),
       numberColumn("Forecast ERA", "forecast_era", 2, { ascending: true, class: "apart" }),
     ];
@@ -57,8 +60,8 @@ function leaderboardView() {
     html("label", {}, "At least ", control("input", "least", { type: "number", min: 0, step: 50 }), " pitches"),
   );
   draw();
-  const lede = "100 is the league and higher is better. Runs/100 is Pitching against the league, where negative is good. Forecast ERA is not a grade: it also uses results.";
-  return [html("h1", {}, `${contents.season} leaderboard`), html("p", { class: "lede" }, `${contents.note} ${lede}`), html("section", {}, controls, holder)];
+  const lede = "100 is the league and higher is better. Runs/100 is Pitching against the league, where negative is good. Forecast ERA is his projection, and not a grade.";
+  return [html("h1", {}, `${contents.season} leaderboard`), html("p", { class: "lede" }, `${contents.note} ${lede} ${RESULTS_HINT}`), html("section", {}, controls, holder)];
 }
 
 const moverColumns = [

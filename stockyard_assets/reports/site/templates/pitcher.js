@@ -13,8 +13,8 @@ function tiles(him) {
     const standing = percentile == null ? "" : ` · above ${fixed(percentile)}% of ${him.role}s`;
     return html("div", { class: "tile" }, name, html("b", {}, fixed(him[`${grade}_plus`])), `±${fixed(him[`${grade}_plus_margin`])}${standing}`);
   });
-  const interval = `${fixed(him.forecast_era_low, 2)} to ${fixed(him.forecast_era_high, 2)} over ${fixed(him.horizon_pitches)} pitches`;
-  const forecast = him.forecast_era != null && html("div", { class: "tile apart" }, "Forecast ERA", html("b", {}, fixed(him.forecast_era, 2)), interval);
+  const period = contents.projections.byPitcher[him.pitcher]?.[0][0];
+  const forecast = him.forecast_era != null && html("div", { class: "tile apart" }, "Forecast ERA", html("b", {}, fixed(him.forecast_era, 2)), period);
   return html("div", { class: "tiles" }, grades, forecast);
 }
 
@@ -77,15 +77,25 @@ function lastOutingSection(rows) {
   );
 }
 
+function projectionSection(projections) {
+  if (!projections) return null;
+  const { labels, legend } = contents.projections;
+  const lines = labels.map((label, at) => [label, ...projections.map((cells) => cells[at + 2])]).filter((line) => line.slice(1).some(Boolean));
+  const columns = [textColumn("", 0), ...projections.map(([title], at) => ({ title, show: (line) => line[at + 1] }))];
+  const drivers = projections.map(([period, text]) => text && hint(`What drives the ERA, ${period.toLowerCase()}: ${text}.`));
+  return section("Projection", table(columns, lines), hint(legend), drivers);
+}
+
 function pitcherView(him) {
   const his = (name) => tables[name].filter((row) => row.pitcher === him.pitcher);
-  const [arsenal, [war], outing, changes] = ["arsenals", "projections", "lastOutings", "movers"].map(his);
+  const [arsenal, [war], outing, changes] = ["arsenals", "war", "lastOutings", "movers"].map(his);
   const eras = him.stuff_era == null ? "" : ` · Stuff ERA ${fixed(him.stuff_era, 2)} · Pitching ERA ${fixed(him.pitching_era, 2)}`;
   const splitColumns = [textColumn("Batter", "stand", (row) => `${row.stand}HB`), numberColumn("Pitches", "pitches"), ...gradeColumns(false)];
   return [
     html("h1", {}, him.name),
     html("p", { class: "lede" }, `${contents.season} · ${him.team} · ${him.hand}HP ${him.role} · ${him.pitches.toLocaleString("en")} pitches, trust ${him.trust}${eras}`),
     tiles(him),
+    section("Results", table([numberColumn("Runs/100", "pitching_runs_per_100", 2), ...resultColumns], [him]), hint(RESULTS_HINT)),
     arsenalSection(arsenal),
     html(
       "div",
@@ -99,8 +109,9 @@ function pitcherView(him) {
       "div",
       { class: "pair" },
       section("Platoon splits", table(splitColumns, his("splits"))),
-      war && section(`Projected ${war.season} WAR`, projectionChart(war), hint("The mean, with 50%, 80% and 90% intervals.")),
+      war && section(`Projected WAR, ${war.horizon === "season" ? "" : "rest of "}${war.season}`, projectionChart(war), hint("The mean, with 50%, 80% and 90% intervals.")),
     ),
+    projectionSection(contents.projections.byPitcher[him.pitcher]),
     changes.length && section("Changes this season", table(moverColumns, changes)),
   ];
 }

@@ -1,0 +1,68 @@
+"""Each table of a season as the pipeline would have built it on an earlier day, by the pipeline's own functions."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from stockyard_assets.daily.movers import find_movers
+from stockyard_assets.daily.outings import build_outings
+from stockyard_assets.features.inputs import FEATURE_SOURCE_COLUMNS, build_features
+from stockyard_assets.grades.rollups import grade_table
+from stockyard_assets.grades.scale import outing_run_values, season_constants
+from stockyard_assets.grades.seasons import grade_stored_season
+from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.pitches.completeness import season_completeness
+from stockyard_assets.pitches.pitchers import describe_pitchers
+from stockyard_assets.pitches.table import with_status
+from stockyard_assets.pitches.targets import TARGET_SOURCE_COLUMNS, build_targets
+from stockyard_assets.projection.held_out_grades import build_held_out_grades
+from stockyard_assets.projection.stored import build_forecasts, project_stored_games, projectors_file
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.schema import Table
+from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
+from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
+from stockyard_assets.store.tables.grades import GAME_GRADES, OUTING_RUN_VALUES, PITCH_GRADES, PLUS_SCALE_CONSTANTS
+from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES, SCHEDULE
+from stockyard_assets.store.tables.pitches import GAME_COMPLETENESS, PITCHES, SEASON_COMPLETENESS
+from stockyard_assets.store.tables.projections import FORECASTS, HELD_OUT_GRADES, IN_SEASON_PROJECTIONS
+
+
+def rebuild(table: Table, then: Store, now: Store, day: pd.Timestamp) -> pd.DataFrame:
+    """`then` is the folder as of `day`, which gives each table the ones before it. `now` is the folder as stored."""
+    season, bundle, so_far = day.year, champion_or_shipped(now), [("game_date", "<=", day.date())]
+
+    def read(other: Table, columns: list[str] | None = None) -> pd.DataFrame:
+        return then.read(other, season, columns)
+
+    builders: dict[Table, Callable[[], pd.DataFrame]] = {
+        PITCHES: lambda: with_status(now.read(PITCHES, season, where=so_far)),
+        # An export or a download has the season's totals, which cannot be cut at a date.
+        REPORTED_LINES: pd.DataFrame,
+        SEASON_COMPLETENESS: lambda: season_completeness(
+            now.read(GAME_COMPLETENESS, season, where=so_far), set(), read(SCHEDULE), day.date()
+        ),
+        GAME_LINES: lambda: now.read(GAME_LINES, season, where=so_far),
+        PITCHERS: lambda: describe_pitchers(then, season, now.read(PITCHERS, season).set_index("pitcher")["name"]),
+        PITCH_FEATURES: lambda: build_features(read(PITCHES, FEATURE_SOURCE_COLUMNS)),
+        RUN_VALUE_TARGETS: lambda: build_targets(read(PITCHES, TARGET_SOURCE_COLUMNS), bundle.run_values),
+        PITCH_GRADES: lambda: grade_stored_season(then, bundle, season)[0],
+        OUTING_RUN_VALUES: lambda: outing_run_values(read(PITCH_GRADES)),
+        PLUS_SCALE_CONSTANTS: lambda: season_constants(
+            bundle.card["scale"], season, Settings.load(now).points_per_sd, read(OUTING_RUN_VALUES)
+        ),
+        GAME_GRADES: lambda: grade_table(
+            GAME_GRADES, read(OUTING_RUN_VALUES), read(PLUS_SCALE_CONSTANTS), read(PITCHERS), season in bundle.seasons
+        ),
+        OUTINGS: lambda: build_outings(then, season),
+        MOVERS: lambda: find_movers(
+            then.read(OUTINGS, [season - 1, season]), season, read(PITCHERS).set_index("pitcher")["name"]
+        ),
+        HELD_OUT_GRADES: lambda: build_held_out_grades(then, season),
+        # A folder of the first release has no fitted projections until its next run.
+        IN_SEASON_PROJECTIONS: lambda: (
+            project_stored_games(then, season) if projectors_file(now).exists() else pd.DataFrame()
+        ),
+        FORECASTS: lambda: build_forecasts(then, season, read(IN_SEASON_PROJECTIONS)),
+    }
+    return builders[table]()
