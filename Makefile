@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SHARED ?= ../shared
-PITCHES ?= $(SHARED)/data/statcast
+PITCHES ?= $(SHARED)/data/statcast $(SHARED)/data/statcast_2025
+TRAINING ?= 2023-2025
 
-.PHONY: install demo test test-system lint reference bench accuracy projections bundle projector
+.PHONY: install demo test test-system lint reference bench accuracy projections bundle projector classifier
 
 install: .venv/installed
 
@@ -37,20 +38,25 @@ bench: install
 
 accuracy: install
 	$(BIN)/python -m benchmarks.accuracy --shared $(SHARED)
+	$(BIN)/python -m benchmarks.devices --shared $(SHARED)
 
 projections: install
-	$(BIN)/stockyard run --from $(PITCHES) --from $(SHARED)/data/statcast_2025 --from $(SHARED)/data/lines \
+	$(BIN)/stockyard run $(addprefix --from ,$(PITCHES)) --from $(SHARED)/data/lines \
 		--train-seasons 2023,2024 --data-dir data/projections
 	$(BIN)/python -m benchmarks.projections data/projections --shared $(SHARED)
 
 bundle: install
 	rm -rf data/bundle
-	$(BIN)/stockyard run --from $(PITCHES) --data-dir data/bundle
+	$(BIN)/stockyard run $(addprefix --from ,$(PITCHES)) --train-seasons $(TRAINING) --data-dir data/bundle
 	$(BIN)/python -m stockyard_assets.registry.shipping data/bundle
 
 # The shipped projection weights stop at 2023, so that the figures for later seasons are out of sample.
 projector: install
 	rm -rf data/projector
-	$(BIN)/stockyard run --from $(PITCHES)/2023.parquet --from $(SHARED)/data/lines --train-seasons 2023 \
+	$(BIN)/stockyard run --from $(SHARED)/data/statcast/2023.parquet --from $(SHARED)/data/lines --train-seasons 2023 \
 		--data-dir data/projector
 	$(BIN)/python -m stockyard_assets.projection.shipping data/projector 2023
+
+# Types the pitches that a device's file leaves untagged. Run `make bundle` first.
+classifier: install
+	$(BIN)/python -m stockyard_assets.pitches.classification.fitting data/bundle 2023 2024

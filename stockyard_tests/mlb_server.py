@@ -17,7 +17,7 @@ GAME_TYPES = {"R": ["R"], "S": ["S"], "PO": ["F", "D", "L", "W"]}
 
 
 class MlbServer(ThreadingHTTPServer):
-    def __init__(self, pitches):
+    def __init__(self, pitches, minors=None):
         super().__init__(("127.0.0.1", 0), Handler)
         self.pitches, self.fault_rate = pitches, 0.0
         self.games = pitches.groupby("game_pk").agg({"game_date": "first", "game_type": "first", "inning": "max"})
@@ -30,6 +30,8 @@ class MlbServer(ThreadingHTTPServer):
         self.lines = {}
         """WAR by pitcher, or None for one whom the sabermetrics leave out."""
         self.longest_page = 5000
+        self.minors, self.ignores_the_level, self.sports = minors, False, set()
+        """Triple-A's pitches, which have the same schedule."""
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -56,9 +58,11 @@ class MlbServer(ThreadingHTTPServer):
         self.faults[fault] += 1
         return fault
 
-    def day(self, query, fault):
+    def day(self, path, query, fault):
         types = [kind for asked in query["hfGT"].split("|") for kind in GAME_TYPES.get(asked, [])]
-        rows = self.pitches[self.pitches["game_date"].between(query["game_date_gt"], query["game_date_lt"])]
+        asks_for_minors = "minors" in path and (query.get("minors"), query.get("hfLevel")) == ("true", "AAA|")
+        level = self.minors if asks_for_minors and not self.ignores_the_level else self.pitches
+        rows = level[level["game_date"].between(query["game_date_gt"], query["game_date_lt"])]
         rows = rows[rows["game_type"].isin(types)].sort_values(["game_pk", "at_bat_number", "pitch_number"])
         if fault == "capped":
             rows = self.pitches.sample(25_000, replace=True, random_state=0).assign(
@@ -72,6 +76,7 @@ class MlbServer(ThreadingHTTPServer):
 
     def stats_api(self, path, query):
         year = int(query.get("season") or query["startDate"][:4])
+        self.sports.add(query.get("sportId"))
         if path == "/seasons":
             dates = {"springStartDate": f"{year}-02-22", "regularSeasonStartDate": f"{year}-03-28"}
             return {
@@ -118,7 +123,7 @@ class Handler(BaseHTTPRequestHandler):
         url, server = urlsplit(self.path), self.server
         query, path = dict(parse_qsl(url.query)), url.path.removeprefix("/api/v1")
         server.agents.add(self.headers["User-Agent"])
-        is_savant = path == "/statcast_search/csv"
+        is_savant = path in ("/statcast_search/csv", "/statcast-search-minors/csv")
         fault = server.fault_for(query["game_date_gt"], SAVANT_FAULTS) if is_savant else server.fault_for(path, FAULTS)
         if fault == "hang_up":
             return
@@ -130,7 +135,7 @@ class Handler(BaseHTTPRequestHandler):
         status = int(fault) if fault and fault.isdigit() else 200
         body = b"" if status != 200 else junk.get(fault)
         if body is None:
-            body = server.day(query, fault) if is_savant else json.dumps(server.stats_api(path, query)).encode()
+            body = server.day(path, query, fault) if is_savant else json.dumps(server.stats_api(path, query)).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         if status == 429:

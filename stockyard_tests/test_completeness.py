@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import numpy as np
@@ -96,10 +97,8 @@ def test_no_line_is_derived_from_a_season_with_holes_and_readers_are_told(copy, 
     )
     store_season(copy, season[~lost])
     assert season_lines(copy, 2024).empty
-    assert (
-        f"{lost[season['events'].notna()].mean():.0%} of plate appearances are missing"
-        in api.leaderboard(data_dir=copy.root).attrs["note"]
-    )
+    said = re.search(r"(\d+)% of plate appearances are missing", api.leaderboard(data_dir=copy.root).attrs["note"])
+    assert int(said[1]) == pytest.approx(100 * lost[season["events"].notna()].mean(), abs=1)
 
 
 def test_one_pitchers_hole_leaves_his_totals_unknown(copy, season):

@@ -31,6 +31,7 @@ PEOPLE = pd.DataFrame(
         *((query, 5) for query in ("A. J. Simmons", "AJ Simmons", "Simmons, A.J.", "a j simmons")),
         ("Sim Senior Jr.", 6),
         ("S. Senior", 6),
+        ("Símu Niño", 1),
         ("Sim L Twin", 3),
         ("Sim Twin ARI", 2),
         ("Sim Twin (OAK)", 3),

@@ -54,6 +54,8 @@ RESAVED = {
     "old.csv": lambda rows: pd.concat([rows, rows[["pitcher"]]], axis=1).to_csv(index=False, na_rep="null").encode(),
     "joined.csv": lambda rows: (rows[:99].to_csv(index=False) + "\ufeff" + rows[90:].to_csv(index=False)).encode(),
     "two_layouts.csv": lambda rows: (rows[:99].to_csv() + rows[99:][rows.columns[::-1]].to_csv()).encode(),
+    "stacked.csv": lambda rows: pd.concat([rows[:99], rows[99:].rename(columns=str.upper)]).to_csv().encode(),
+    "two_cases.csv": lambda rows: (rows[:99].to_csv() + rows[99:].rename(columns=str.upper).to_csv()).encode(),
     "sabrmetrics.csv": lambda rows: rows.rename(columns={n: a[0] for n, a in ALIASES.items()}).to_csv().encode(),
     "pitch_names.csv": lambda rows: (
         rows.assign(pitch_name=rows["pitch_type"].map(PITCH_NAMES)).drop(columns="pitch_type").to_csv().encode()
@@ -104,7 +106,7 @@ def test_what_is_no_table_is_refused(game):
     [
         *(("release_speed", factor) for factor in (1.609, 0.447)),
         *((column, factor) for column in ("pfx_x", "pfx_z", "plate_z") for factor in (12, 0.3048, -1)),
-        *((column, -1) for column in ("plate_x", "release_pos_x")),
+        *((column, -1) for column in ("plate_x", "release_pos_x", "arm_angle")),
         *((column, 0.3048) for column in ("release_pos_x", "release_pos_z", "release_extension")),
         *((column, np.pi / 180) for column in ("spin_axis", "arm_angle")),
         ("release_spin_rate", 1 / 60),
@@ -113,6 +115,20 @@ def test_what_is_no_table_is_refused(game):
 def test_wrong_units_and_signs_are_refused_by_column(game, column, factor):
     with pytest.raises(StockyardError, match=column):
         as_raw(game.assign(**{column: game[column] * factor}))
+
+
+def test_a_sign_that_is_wrong_for_one_pitcher_is_refused(season):
+    rows = season[:6000]
+    his = rows["pitcher"] == rows["pitcher"].iloc[0]
+    with pytest.raises(StockyardError, match="pfx_x"):
+        as_raw(rows.assign(pfx_x=rows["pfx_x"].mask(his, -rows["pfx_x"])))
+
+
+def test_a_sheet_of_averages_beside_the_pitches_is_skipped_and_named(game, tmp_path):
+    averages = game[BULLPEN].groupby(["pitcher", "p_throws", "pitch_type"], as_index=False).mean()
+    (tmp_path / "both.xlsx").write_bytes(workbook(pitches=game[BULLPEN], summary=averages))
+    given = read_pitches([tmp_path / "both.xlsx"])
+    assert len(given.pitches) == len(game) and "holds averages" in " ".join(given.notes)
 
 
 def test_a_sign_that_is_wrong_in_part_of_a_file_is_refused(game):

@@ -90,6 +90,11 @@ def test_a_line_without_an_id_is_kept_and_identified_where_it_can_be(load):
     assert lines.loc[901, "war"] == 0.7 and sorted(lines.loc[lines.index < 0, "name"]) == ["Sim Three", "Sim Two"]
 
 
+def test_namesakes_without_ids_stay_two_pitchers(load):
+    lines = load(lines_2021="Name,Team,G,GS,IP,WAR\nSim Twin,S01,5,5,20,0.7\nSim Twin,S02,9,0,8,0.1\n")
+    assert sorted(lines["war"]) == [0.1, 0.7] and lines.index.is_unique
+
+
 def test_the_pitches_identify_a_line_that_has_only_a_name(copy):
     him = copy.read(PITCHERS, 2024).iloc[-1]
     lines = copy.read(REPORTED_LINES, 2022)
@@ -104,6 +109,7 @@ def test_the_pitches_identify_a_line_that_has_only_a_name(copy):
     ("content", "kind"),
     [
         (DASHBOARD.replace(",30,12,", ",30.4,12.2,"), "projections"),
+        (DASHBOARD.replace("77.1", "77.4").replace("8.2", "8.9"), "projections"),
         (with_columns("InterSD,ADP", "1,2", "1,2"), "projections"),
         ("Name,G,PA,K%,WAR,MLBAMID\nSim One,150,600,0.25,4,901\n", "batters' lines"),
     ],

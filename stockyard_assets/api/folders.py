@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.models.bundle import is_in_sample
 from stockyard_assets.pitches.completeness import describe_holes
 from stockyard_assets.pitches.search import directory, find_pitcher
 from stockyard_assets.reports.wording import provenance
@@ -88,7 +88,7 @@ def parse_day(day: Day) -> date | None:
 def season_note(store: Store, season: int, through: Any = None) -> str:
     through = through or store.read(GAME_GRADES, season, ["last_game"])["last_game"].max()
     holes = describe_holes(store.read(SEASON_COMPLETENESS, season))
-    return provenance(through, store.simulated, season in champion_or_shipped(store).seasons, holes)
+    return provenance(through, store.simulated, is_in_sample(store, season), holes)
 
 
 def noted(rows: pd.DataFrame, note: str, **facts: Any) -> pd.DataFrame:

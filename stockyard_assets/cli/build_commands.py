@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, parse_seasons
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.sources import RAW_PITCHES
+from stockyard_assets.store.tables.grades import GAME_GRADES
+from stockyard_assets.store.tables.sources import DEVICE_PITCHES
 
 DEMO_SEASONS, DEMO_LINES = (2022, 2023, 2024), range(2015, 2022)
 
@@ -19,6 +21,7 @@ DEMO_SEASONS, DEMO_LINES = (2022, 2023, 2024), range(2015, 2022)
 def run(
     seasons: Annotated[str | None, typer.Option(help="Seasons to load, such as 2023-2026.")] = None,
     sources: Annotated[list[Path] | None, typer.Option("--from", help="Files or folders of pitches or lines.")] = None,
+    league: Annotated[str | None, typer.Option(help="A new folder's league: mlb, aaa, or any name.")] = None,
     train_seasons: Annotated[str | None, typer.Option(help="Such as 2023,2024, or `complete`.")] = None,
     download: Annotated[bool, typer.Option("--download", help="Go back from files to the live source.")] = False,
     refresh: Annotated[bool, typer.Option("--refresh", help="Download the stored days again.")] = False,
@@ -41,6 +44,7 @@ def run(
     plan = {"recipe": _read_recipe(recipe)} if recipe else None
     from stockyard_assets.cli.jobs import building, update
     from stockyard_assets.defs.resources import with_sources
+    from stockyard_assets.sources.league import with_league
     from stockyard_assets.sources.savant.download_log import mark_for_refresh
     from stockyard_assets.sources.seasons import default_seasons
 
@@ -49,6 +53,7 @@ def run(
         settings = replace(Settings.load(store), **changes)
         if sources or download:
             settings = with_sources(store, settings, sources or [])
+        settings = with_league(store, settings, league)
         if refresh and settings.sources:
             raise StockyardError("This folder loads from files. Add --download to refresh from Savant.")
         if not settings.sources:
@@ -161,8 +166,10 @@ def _say_where(store: Store) -> None:
     from stockyard_assets.models.bundle import champion_or_shipped
     from stockyard_assets.registry.intent import Intent
 
-    if not store.has(RAW_PITCHES):
-        say("No pitches are stored yet, so there are no grades.")
+    if not (has_grades := store.has(GAME_GRADES)):
+        say("No game of this folder's league is stored yet, so there are no grades.")
+        if store.has(DEVICE_PITCHES) and Settings.load(store).league != MLB:
+            say("A bullpen has no batters to make a season of. `stockyard grade FILES` gives its Stuff+.")
     else:
         intent = Intent.load(store)
         say(
@@ -173,4 +180,5 @@ def _say_where(store: Store) -> None:
     say(f"Tables: {store.root / 'stockyard.duckdb'}")
     if (report := store.reports / "index.html").exists():
         say(f"Report: {report}")
-    say("Next: `stockyard leaderboard`, or `stockyard ui`.")
+    if has_grades:
+        say("Next: `stockyard leaderboard`, or `stockyard ui`.")

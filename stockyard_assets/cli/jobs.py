@@ -7,6 +7,7 @@ from typing import Any
 
 import typer
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.cli.loading import announce_files, sources_are_gone
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.defs.assets.gate import GATE
@@ -86,7 +87,10 @@ def update(
         say("  These are gone, so nothing new is loaded. What is stored stays, and is brought up to date.")
     elif settings.sources:
         announce_files(store, settings, load_seasons)
-    say(f"Training seasons: {', '.join(map(str, settings.train_seasons)) or 'every complete season'}")
+    if settings.league == MLB:
+        say(f"Training seasons: {', '.join(map(str, settings.train_seasons)) or 'every complete season'}")
+    else:
+        say(f"League: {settings.league}")
     failed_steps: set[str] = set()
     with settings_on_trial(store, settings, lambda: failed_steps):
         job = "update" if loads else "challenge"

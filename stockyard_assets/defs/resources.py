@@ -11,16 +11,17 @@ from pydantic import Field
 
 from stockyard_assets.defs.results import result_of_run
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.sources.league import with_league
+from stockyard_assets.sources.seasons import stored_seasons
 from stockyard_assets.sources.urls import savant_url, stats_api_url
 from stockyard_assets.store.catalogue import refresh_catalogue
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.lock import locked
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.sources import RAW_PITCHES
 from stockyard_assets.upgrade import upgrade
 
 # A failure of one of these shows that the settings cannot be loaded.
-TRY_THE_SETTINGS = {"raw_pitches", "reported_lines", "training_plan"}
+TRY_THE_SETTINGS = {"raw_pitches", "device_pitches", "reported_lines", "training_plan"}
 
 
 class Savant(dg.ConfigurableResource):
@@ -43,6 +44,7 @@ class DataFolder(dg.ConfigurableResource):
         default=[], description='Files or folders of pitches or lines, such as ["/home/me/statcast"]. Saved.'
     )
     download: bool = Field(default=False, description="Go back from files to Savant and the Stats API. Saved.")
+    league: str | None = Field(default=None, description='A new folder\'s league: "mlb", "aaa" or any name. Saved.')
     load_seasons: list[int] | None = Field(default=None, description="Seasons to load, such as [2023, 2024].")
     train_seasons: list[int] = Field(default=[], description="Seasons to train on, such as [2023]. Saved.")
     locked_by_launcher: bool = Field(default=False, description="Set by the CLI, which holds the lock around its runs.")
@@ -71,6 +73,7 @@ class DataFolder(dg.ConfigurableResource):
         settings = Settings.load(self.store)
         if self.sources or self.download:
             settings = with_sources(self.store, settings, [Path(source).expanduser() for source in self.sources])
+        settings = with_league(self.store, settings, self.league)
         return replace(settings, train_seasons=self.train_seasons or settings.train_seasons)
 
 
@@ -96,7 +99,8 @@ def with_sources(store: Store, settings: Settings, sources: list[Path]) -> Setti
 def settings_on_trial(store: Store, settings: Settings, failed_steps: Callable[[], set[str]]) -> Iterator[None]:
     """Save the settings for a run. Any that turn out not to work are not kept, or every later run would fail."""
     previous = Settings.load(store)
-    had_a_source = previous.sources or store.has(RAW_PITCHES)
+    # A new folder keeps them in any case, or its next run would start to download MLB.
+    had_a_source = previous.sources or stored_seasons(store)
     settings.save(store)
     try:
         yield

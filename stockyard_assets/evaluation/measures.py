@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from stockyard_assets.baseball.vocabulary import GRADES, OUTCOMES
+from stockyard_assets.baseball.vocabulary import GRADES, OUTCOMES, PITCH_TYPES
 from stockyard_assets.evaluation.bootstrap import Resampler
 from stockyard_assets.evaluation.correlations import gate_measures, record, records
 from stockyard_assets.evaluation.noise import noise_curve, reliability
 from stockyard_assets.evaluation.scoring import mean_by
-from stockyard_assets.grades.checks import calibration_error
+from stockyard_assets.grades.checks import MIN_PITCHES_OF_A_TYPE, calibration_error
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
 from stockyard_assets.models.plan import LOCATION_PARTS
 from stockyard_assets.pitches.targets import LABELS
@@ -35,10 +35,13 @@ def measure_season(scored: pd.DataFrame, units: pd.DataFrame) -> pd.DataFrame:
 
 
 def _bias_by_group(scored: pd.DataFrame, resampler: Resampler) -> Iterator[dict[str, Any]]:
-    """Predicted minus actual runs per 100 pitches, for the groups that public models misjudge."""
+    """Predicted minus actual runs per 100 pitches, by pitch type and for other groups that public models misjudge."""
+    thrown = scored["pitch_type"].value_counts()
     groups = {
-        "changeups": scored["pitch_type"] == "CH",
-        "cutters": scored["pitch_type"] == "FC",
+        **{
+            f"{PITCH_TYPES[code][0].lower()}s": scored["pitch_type"] == code
+            for code in thrown.index[thrown >= MIN_PITCHES_OF_A_TYPE]
+        },
         "sidearmers": scored["arm_angle_deg"] < SIDEARM_BELOW_DEG,
         "left-handers": scored["lefty"] == 1,
     }

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR, OUTCOMES
 from stockyard_assets.evaluation.bootstrap import Resampler
 from stockyard_assets.evaluation.correlations import across_seasons, record, records
@@ -24,11 +25,12 @@ from stockyard_assets.features.stored import read_for, read_regular_season
 from stockyard_assets.grades.checks import calibration_error
 from stockyard_assets.grades.recalibration import EDGE_INPUTS, Recalibration, probabilities_before
 from stockyard_assets.grades.seasons import stored_recalibration
-from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.models.bundle import Bundle, is_in_sample
 from stockyard_assets.models.stages import log_loss
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.store.folder import Store, read_parquet
 from stockyard_assets.store.schema import Table
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.evaluation import SCORED_UNITS, SEASON_ACCURACY
 from stockyard_assets.store.tables.grades import PITCH_GRADES, probability_columns
 from stockyard_assets.store.tables.lines import GAME_LINES
@@ -37,7 +39,7 @@ MIN_PITCHES_TO_JUDGE = 20_000
 
 
 def measure_new_season(store: Store, champion: Bundle, season: int) -> dict[Table, pd.DataFrame]:
-    if season in champion.seasons:
+    if is_in_sample(store, season):
         return {}
     pitches = read_regular_season(store, season, [*FEATURES_TO_SCORE, *EDGE_INPUTS], RESULTS)
     if len(pitches) < MIN_PITCHES_TO_JUDGE:
@@ -66,13 +68,17 @@ def _before_recalibration(
 
 def gather_quality(store: Store, champion: Bundle) -> pd.DataFrame:
     units = {season: store.read(SCORED_UNITS, season) for season in store.seasons(SCORED_UNITS)}
-    if (held_out := evaluation_folder(store, champion.id) / "units.parquet").exists():
+    is_mlb, own = Settings.load(store).league == MLB, store.read(SEASON_ACCURACY)
+    if is_mlb and (held_out := evaluation_folder(store, champion.id) / "units.parquet").exists():
         units[champion.seasons[-1]] = read_parquet(held_out).to_pandas()
     across = [
         pd.DataFrame(records(across_seasons(units[season], units[later]))).assign(season=season)
         for season, later in pairwise(sorted(units))
         if later == season + 1
     ]
-    measures = pd.concat([pd.DataFrame(champion.card["evaluation"]), store.read(SEASON_ACCURACY), *across])
-    sample = measures["season"].isin(champion.seasons).map({True: "held out", False: "new season"})
+    # Another league shows the model's record in MLB only until it has one of its own.
+    of_model = [pd.DataFrame(champion.card["evaluation"])] if is_mlb or own.empty else []
+    measures = pd.concat([*of_model, own, *across])
+    is_held_out = measures["season"].isin(champion.seasons if of_model else [])
+    sample = is_held_out.map({True: "held out" if is_mlb else "held out in MLB", False: "new season"})
     return measures.assign(sample=sample).dropna(subset="value").reset_index(drop=True)

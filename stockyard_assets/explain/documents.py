@@ -12,6 +12,7 @@ from stockyard_assets.explain.labels import OUTCOME_LABELS, describe_groups, des
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.files import json_bytes, read_json
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.features import MODEL_INPUTS
 from stockyard_assets.store.tables.grades import PITCHER_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.shap import EXPLAINED, UNIT_VALUES, UNITS, UNITS_STUFF
@@ -58,7 +59,8 @@ class Documents:
         last_games = self._store.read(PITCHER_GRADES, columns=["season", "last_game"]).groupby("season")["last_game"]
         points_per_sd = float(self._store.read(PLUS_SCALE_CONSTANTS)["points_per_sd"].iloc[-1])
         through = last_games.max().dt.strftime("%Y-%m-%d").to_dict()
-        return build_meta(self._bundle, through, points_per_sd, self._store.simulated)
+        meta = build_meta(self._bundle, through, points_per_sd, self._store.simulated)
+        return meta | {"league": Settings.load(self._store).league}
 
 
 def _importance(store: Store, bundle: Bundle) -> pd.DataFrame:

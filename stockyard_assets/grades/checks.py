@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import OUTCOMES
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.grades.recalibration import Recalibration
-from stockyard_assets.grades.scale import MIN_PITCHES_FOR_OWN_MEAN, has_own_mean
+from stockyard_assets.grades.scale import has_own_mean
 from stockyard_assets.models.stages import STAGES
 from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.store.tables.grades import PLUS_NAMES, PROBABILITY_SETS, probability_columns
@@ -15,7 +16,9 @@ SUM_TOLERANCE = 1e-4
 BINS = 10
 MAX_CALIBRATION_ERROR = 0.03
 MAX_SHIFT_LOG_ODDS = 0.3
-TOO_LITTLE_OF_THE_LEAGUE = f"the season has under {MIN_PITCHES_FOR_OWN_MEAN:,} pitches, or only some pitchers'"
+# Among eight types, chance alone passes this in about one season in fifty.
+MAX_BIAS_STANDARD_ERRORS, MIN_PITCHES_OF_A_TYPE = 3, 5_000
+TOO_LITTLE_OF_THE_LEAGUE = "the season has too few pitches, or only some pitchers'"
 
 
 def check_probabilities(grades: pd.DataFrame) -> CheckResult:
@@ -50,10 +53,35 @@ def check_calibration(
     )
 
 
-def check_calibration_drift(recalibration: Recalibration | None) -> CheckResult:
+def bias_by_pitch_type(pitch_type: pd.Series, predicted: np.ndarray, actual: np.ndarray) -> pd.DataFrame:
+    """Predicted minus actual runs per 100 pitches, against the league's. A negative bias overrates the type."""
+    misses = pd.Series(100 * (predicted - actual), pitch_type.index, float)
+    types = (misses - misses.mean()).groupby(pitch_type).agg(bias="mean", standard_error="sem", pitches="size")
+    return types[types["pitches"] >= MIN_PITCHES_OF_A_TYPE]
+
+
+def check_bias_by_pitch_type(grades: pd.DataFrame, actual: np.ndarray) -> CheckResult:
+    regular = is_regular(grades)
+    types = bias_by_pitch_type(
+        grades["pitch_type"][regular], grades["pitching_rv"].to_numpy()[regular], actual[regular]
+    )
+    if types.empty:
+        return CheckResult(True, f"not judged: no pitch type has {MIN_PITCHES_OF_A_TYPE:,} pitches")
+    errors = (types["bias"] / types["standard_error"]).abs()
+    bias = types["bias"][worst := errors.idxmax()]
+    return CheckResult(
+        bool(errors.max() <= MAX_BIAS_STANDARD_ERRORS),
+        f"Pitching is furthest off for {worst}, which it {'overrates' if bias < 0 else 'underrates'} "
+        f"by {abs(bias):.2f} runs per 100, or {errors.max():.1f} standard errors (limit {MAX_BIAS_STANDARD_ERRORS})",
+    )
+
+
+def check_calibration_drift(recalibration: Recalibration | None, league: str = MLB) -> CheckResult:
     """A large correction means that the game has moved away from the model, and that it is time to retrain."""
     if not recalibration:
         return CheckResult(True, f"not recalibrated: {TOO_LITTLE_OF_THE_LEAGUE}")
+    if league != MLB:
+        return CheckResult(True, "not judged: another league is expected to differ from MLB")
     table = np.abs(recalibration["pitching"])
     table[:, 2:] /= 2  # An edge term acts on a small share of pitches.
     stage = int(table.max(axis=1).argmax())

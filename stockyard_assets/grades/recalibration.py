@@ -12,7 +12,8 @@ from stockyard_assets.models.stages import STAGES, margins_of, probabilities, si
 
 # A term needs this much evidence (in units of Fisher information) to move half way.
 RIDGE = 50.0
-NEWTON_STEPS = 3
+# MLB's seasons settle in three steps. A league with another zone starts so far off that a full step would overshoot.
+FEWEST_STEPS, MOST_STEPS, LONGEST_STEP, SETTLED_STEP = 3, 30, 0.25, 0.01
 ZONE_STAGES = (STAGES.index("swing"), STAGES.index("called_strike"))
 TERMS = ("shift", "sharpen", "top", "bottom", "inside", "away")
 EDGE_WIDTH = 0.3
@@ -70,8 +71,12 @@ def _edge_terms(pitches: pd.DataFrame) -> np.ndarray:
 
 def _regress(terms: np.ndarray, margin: np.ndarray, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
     weights = np.zeros(len(terms))
-    for _ in range(NEWTON_STEPS):
+    for taken in range(1, MOST_STEPS + 1):
         chance = sigmoid(margin + weights @ terms)
         curvature = (terms * (trials * chance * (1 - chance))) @ terms.T + RIDGE * np.eye(len(terms))
-        weights += np.linalg.solve(curvature, terms @ (successes - trials * chance) - RIDGE * weights)
+        step = np.linalg.solve(curvature, terms @ (successes - trials * chance) - RIDGE * weights)
+        length = np.abs(step).max()
+        weights += step * LONGEST_STEP / max(length, LONGEST_STEP)
+        if taken >= FEWEST_STEPS and length < SETTLED_STEP:
+            break
     return weights

@@ -7,11 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.features import version
 from stockyard_assets.store.damage import reading
 from stockyard_assets.store.files import read_json, write_bytes
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 
 if TYPE_CHECKING:
     from stockyard_assets.models.plan import Plan
@@ -130,6 +132,11 @@ def find_champion(store: Store) -> Bundle | None:
 
 def champion_or_shipped(store: Store) -> Bundle:
     return find_champion(store) or shipped_bundle()
+
+
+def is_in_sample(store: Store, season: int) -> bool:
+    """Whether the model trained on this folder's pitches of the season. Another league's are never its own."""
+    return season in champion_or_shipped(store).seasons and Settings.load(store).league == MLB
 
 
 def bundle_for_new_pitches(store: Store) -> Bundle:

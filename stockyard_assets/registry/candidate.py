@@ -17,7 +17,7 @@ from stockyard_assets.features.stored import read_regular_season, read_targets
 from stockyard_assets.grades.by_outcome import league_parts
 from stockyard_assets.grades.checks import check_calibration
 from stockyard_assets.grades.pitch_grades import Grader
-from stockyard_assets.grades.scale import SPREAD_COLUMNS, measure_spread
+from stockyard_assets.grades.scale import SPREAD_COLUMNS, measure_percentiles, measure_spread
 from stockyard_assets.grades.seasons import is_recalibrated
 from stockyard_assets.models.bundle import CARD, Bundle, candidate_folder, shipped_bundle
 from stockyard_assets.models.labels import labels_file
@@ -86,7 +86,13 @@ def _scale_and_league(store: Store, grader: Grader, seasons: Sequence[int]) -> d
         del pitches, grades
     means = np.average(pd.DataFrame(parts), axis=0, weights=[len(rows) for rows in run_values])
     league = dict(zip(parts[0], means.tolist(), strict=True))
-    return {"scale": measure_spread(pd.concat(run_values)), "league": league, "ranges": ranges}
+    graded = pd.concat(run_values)
+    return {
+        "scale": measure_spread(graded),
+        "percentiles": measure_percentiles(graded),
+        "league": league,
+        "ranges": ranges,
+    }
 
 
 def _ranges(pitches: pd.DataFrame) -> dict[str, dict[str, list[float]]]:

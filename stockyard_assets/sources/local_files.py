@@ -13,7 +13,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import DATE
 from stockyard_assets.store.settings import Settings
 
-PITCHES, LINES = "pitches", "lines"
+PITCHES, DEVICES, LINES = "pitches", "device pitches", "lines"
 REASONS_LISTED = 3
 
 
@@ -22,7 +22,7 @@ class SourceFile:
     path: str
     signature: str | None
     holds: dict[str, list[int]] = field(default_factory=dict)
-    """The seasons of its pitches, and of its lines."""
+    """The seasons of each kind of row in it."""
     skipped: list[str] = field(default_factory=list)
     """Why it, or some sheet of it, is not loaded."""
     warnings: list[str] = field(default_factory=list)
@@ -108,19 +108,32 @@ def _unreadable(path: Path, error: str, held_before: dict[str, list[int]], kind:
 
 
 def _survey(path: Path) -> SourceFile:
+    from stockyard_assets.sources.devices.rows import device_dates_of
     from stockyard_assets.sources.fangraphs.export import read_export
     from stockyard_assets.sources.files.cells import typed
     from stockyard_assets.sources.reader import open_input
     from stockyard_assets.sources.savant.rows import NEEDED_TO_STORE, cut_by_savant, require
 
-    contents, years = open_input(path), {PITCHES: set[int](), LINES: set[int]()}
+    contents, years = open_input(path), {kind: set[int]() for kind in (PITCHES, DEVICES, LINES)}
     skipped, warnings = list(map(str, contents.unusable)), []
     for sheet in contents.savant:
+        if not sheet.has("game_pk", "at_bat_number", "balls", "description"):
+            skipped.append(f"{sheet.label} is a bullpen, with no game or count. `stockyard grade` grades it.")
+            continue
         require(sheet, NEEDED_TO_STORE)
         dates = typed(sheet.select(["game_date"]), {"game_date": DATE}, sheet.label)["game_date"]
         years[PITCHES].update(dates.dt.year.unique().tolist())
         skipped += [] if len(dates) else [f"{sheet.label} has a header and no dated pitches."]
         warnings += cut_by_savant(sheet.label, len(dates))
+    for sheet in contents.devices:
+        dates = device_dates_of(sheet)
+        if len(dates) and dates.isna().all():
+            undated = (
+                f"{sheet.label} has no dates, so its season is unknown. Add a Date column, or use `stockyard grade`."
+            )
+            return _unreadable(path, undated, {}, DEVICES)
+        years[DEVICES].update(dates.dropna().dt.year.unique().tolist())
+        skipped += [] if len(dates) else [f"{sheet.label} has a header and no pitches."]
     for sheet in contents.lines:
         try:
             lines = read_export(sheet)
@@ -129,7 +142,7 @@ def _survey(path: Path) -> SourceFile:
         years[LINES].update(lines["season"].unique().tolist())
         skipped += [] if len(lines) else [f"{sheet.label} has a header and no lines."]
     if outside := [year for found in years.values() for year in found if not FIRST_SEASON <= year <= today().year]:
-        if years[PITCHES] or len(outside) == len(years[LINES]):
+        if years[PITCHES] or years[DEVICES] or len(outside) == len(years[LINES]):
             raise StockyardError(
                 f"{path.name} has rows from {min(outside)}. Stockyard stores {FIRST_SEASON} to {today().year}."
             )

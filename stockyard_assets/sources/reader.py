@@ -51,7 +51,8 @@ def open_input(given: Any) -> Contents:
         elif device_of(sheet):
             contents.devices.append(sheet)
         elif sheet.has(*SAVANT_MARKS) >= 2:
-            if lacks := savant.why_incomplete(sheet, NEEDED_FOR_STUFF):
+            # Without a pitch number it may be someone's summary. With one, a missing column is an error.
+            if not sheet.has("pitch_number") and (lacks := savant.why_incomplete(sheet, NEEDED_FOR_STUFF)):
                 contents.unusable.append(Unusable(sheet.label, lacks))
             else:
                 contents.savant.append(sheet)

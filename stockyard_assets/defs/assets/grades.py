@@ -3,7 +3,7 @@
 from stockyard_assets.defs.assets.gate import champion
 from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers, pitches
 from stockyard_assets.defs.declaring import Built, Check, Step, season_asset
-from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.models.bundle import champion_or_shipped, is_in_sample
 from stockyard_assets.store.files import json_bytes
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
@@ -17,6 +17,7 @@ from stockyard_assets.store.tables.lines import PITCHERS
 SUMS_TO_ONE = Check("probabilities_sum_to_1", "Each model's nine probabilities sum to 1 for every pitch.")
 CALIBRATED = Check("calibrated", "Pitching's probabilities match the observed rates.")
 NO_DRIFT = Check("calibration_drift", "The season needs only a small league-wide correction.", blocking=False)
+UNBIASED = Check("calibrated_by_pitch_type", "Pitching gives each pitch type its actual run value.", blocking=False)
 LEAGUE_IS_100 = Check("league_mean_is_100", "Each grade averages 100 over the league's pitches.")
 
 
@@ -34,21 +35,23 @@ def run_value_targets(season: int, store: Store) -> Built:
     group_name="grades",
     deps=[pitch_features, run_value_targets, champion],
     needs=[PITCH_FEATURES],
-    checks=[SUMS_TO_ONE, CALIBRATED, NO_DRIFT],
+    checks=[SUMS_TO_ONE, CALIBRATED, NO_DRIFT, UNBIASED],
 )
 def pitch_grades(season: int, store: Store) -> Built:
     from stockyard_assets.grades import checks
     from stockyard_assets.grades.scale import outing_run_values
     from stockyard_assets.grades.seasons import grade_stored_season
+    from stockyard_assets.pitches.targets import LABELS
 
-    grades, labels, recalibration = grade_stored_season(store, champion_or_shipped(store), season)
+    grades, targets, recalibration = grade_stored_season(store, champion_or_shipped(store), season)
     return Built(
         {PITCH_GRADES: grades, OUTING_RUN_VALUES: outing_run_values(grades)},
         {store.recalibration_file(season): json_bytes({"champion": store.champion_id(), "terms": recalibration})},
         {
             SUMS_TO_ONE: checks.check_probabilities(grades),
-            CALIBRATED: checks.check_calibration(grades, labels, recalibration),
-            NO_DRIFT: checks.check_calibration_drift(recalibration),
+            CALIBRATED: checks.check_calibration(grades, targets[LABELS].to_numpy(), recalibration),
+            NO_DRIFT: checks.check_calibration_drift(recalibration, Settings.load(store).league),
+            UNBIASED: checks.check_bias_by_pitch_type(grades, targets["rv"].to_numpy()),
         },
     )
 
@@ -70,8 +73,9 @@ def publish_constants(store: Store) -> None:
 def plus_scale_constants(season: int, store: Store) -> Built:
     from stockyard_assets.grades.scale import season_constants
 
-    spread, points_per_sd = champion_or_shipped(store).card["scale"], Settings.load(store).points_per_sd
-    constants = season_constants(spread, season, points_per_sd, store.read(OUTING_RUN_VALUES, season))
+    spread, settings = champion_or_shipped(store).card["scale"], Settings.load(store)
+    outings = store.read(OUTING_RUN_VALUES, season)
+    constants = season_constants(spread, season, settings.points_per_sd, outings, settings.league)
     return Built({PLUS_SCALE_CONSTANTS: constants})
 
 
@@ -81,7 +85,7 @@ def roll_up_asset(*outputs: Table, checks: tuple[Check, ...] = ()) -> Step:
         from stockyard_assets.grades.rollups import grade_table
 
         outings, constants, names = (store.read(t, season) for t in (OUTING_RUN_VALUES, PLUS_SCALE_CONSTANTS, PITCHERS))
-        in_sample = season in champion_or_shipped(store).seasons
+        in_sample = is_in_sample(store, season)
         built = {table: grade_table(table, outings, constants, names, in_sample) for table in outputs}
         return Built(built, check_results={check: check_league_mean(built[outputs[0]], constants) for check in checks})
 

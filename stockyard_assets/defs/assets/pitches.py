@@ -3,14 +3,15 @@
 from typing import Any
 
 from stockyard_assets.baseball.calendar import is_over, today
-from stockyard_assets.defs.assets.sources import raw_pitches, reported_lines, schedule
+from stockyard_assets.defs.assets.sources import device_pitches, raw_pitches, reported_lines, schedule
+from stockyard_assets.defs.building import log
 from stockyard_assets.defs.declaring import Built, Check, season_asset
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS
 from stockyard_assets.store.tables.pitches import GAME_COMPLETENESS, PITCH_COUNTS, PITCHES, SEASON_COMPLETENESS
-from stockyard_assets.store.tables.sources import RAW_PITCHES
+from stockyard_assets.store.tables.sources import DEVICE_PITCHES, RAW_PITCHES
 
 MOSTLY_GRADED = Check("mostly_graded", "Nearly all regular-season rows can be graded.", blocking=False)
 ONE_LEAGUE = Check("one_league", "No game of another league had to be left out.", blocking=False)
@@ -23,12 +24,13 @@ WHOLE_GAMES = Check("whole_games", "Nearly every plate appearance of the season 
     GAME_COMPLETENESS,
     SEASON_COMPLETENESS,
     group_name="pitches",
-    deps=[raw_pitches, schedule],
-    needs=[RAW_PITCHES],
+    deps=[raw_pitches, device_pitches, schedule],
+    needs=[RAW_PITCHES, DEVICE_PITCHES],
     other_inputs=lambda store, season: (Settings.load(store).league, is_over(season, today())),
     checks=[MOSTLY_GRADED, ONE_LEAGUE, WHOLE_GAMES],
 )
 def pitches(season: int, store: Store) -> Built:
+    from stockyard_assets.pitches.classification.tags import describe_changes
     from stockyard_assets.pitches.completeness import check_whole_games
     from stockyard_assets.pitches.eligibility import check_share_graded
     from stockyard_assets.pitches.table import build_pitch_tables, check_one_league
@@ -40,9 +42,11 @@ def pitches(season: int, store: Store) -> Built:
         ONE_LEAGUE: check_one_league(counts, Settings.load(store).league),
         WHOLE_GAMES: check_whole_games(tables[SEASON_COMPLETENESS]),
     }
-    return Built(
-        tables, check_results=results, metadata={"rows by status": counts.drop(columns="season").to_dict("records")}
-    )
+    metadata: dict[str, Any] = {"rows by status": counts.drop(columns="season").to_dict("records")}
+    for changes in describe_changes(tables[PITCHES]):
+        log.info("  %d: %s", season, changes)
+        metadata["pitch types"] = changes
+    return Built(tables, check_results=results, metadata=metadata)
 
 
 @season_asset(PITCH_FEATURES, group_name="pitches", deps=[pitches], needs=[PITCHES])

@@ -8,18 +8,18 @@ from stockyard_assets.check_result import CheckResult
 from stockyard_assets.defs.building import log
 from stockyard_assets.defs.declaring import READABLE, Built, Check, season_asset
 from stockyard_assets.defs.resources import Savant, StatsApi
-from stockyard_assets.sources.local_files import LINES, PITCHES, SourceFile, readable_files, source_files
-from stockyard_assets.sources.seasons import default_seasons, seasons_of_lines, seasons_of_pitches
+from stockyard_assets.sources.local_files import DEVICES, LINES, PITCHES, SourceFile, readable_files, source_files
+from stockyard_assets.sources.seasons import default_seasons, seasons_of_devices, seasons_of_lines, seasons_of_pitches
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
-from stockyard_assets.store.tables.sources import RAW_PITCHES
+from stockyard_assets.store.tables.sources import DEVICE_PITCHES, RAW_PITCHES
 
 STATS_API_ANSWERED = Check("stats_api_answered", "The Stats API answered; else what is stored stands.", blocking=False)
 EVERY_GAME = Check("every_game", "Every finished game on the schedule is stored whole.", blocking=False)
 FRESH = Check("fresh", "Downloads have kept up with the games played.", blocking=False)
-FILES_LISTED = 50
+FILES_LISTED, NOTES_LOGGED = 50, 5
 
 
 def downloads(store: Store) -> bool:
@@ -89,6 +89,27 @@ def _from_files(season: int, store: Store) -> Built | None:
         check_results={EVERY_GAME: _check_not_cut(files)},
         metadata={"files": _listed(files), "rows read": rows_read, "through": str(pitches["game_date"].max().date())},
     )
+
+
+@season_asset(
+    DEVICE_PITCHES,
+    group_name="sources",
+    other_inputs=lambda store, season: downloads(store) or source_state(store, season, DEVICES),
+    checks=[READABLE],
+    source_seasons=seasons_of_devices,
+    selective=True,
+)
+def device_pitches(season: int, store: Store) -> Built | None:
+    if not (files := source_files(store, DEVICES, season)):
+        return None
+    from stockyard_assets.sources.devices.loading import load_season
+
+    rows, notes = load_season(store, [file.location for file in files], season)
+    for note in notes[:NOTES_LOGGED]:
+        log.info("  %s", note)
+    if len(notes) > NOTES_LOGGED:
+        log.info("  The page of device_pitches in the UI has %d more such notes.", len(notes) - NOTES_LOGGED)
+    return Built({DEVICE_PITCHES: rows}, metadata={"files": _listed(files), "inferred": " ".join(notes)})
 
 
 def _check_not_cut(files: list[SourceFile]) -> CheckResult:

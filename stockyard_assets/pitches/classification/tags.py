@@ -43,7 +43,7 @@ def with_pitch_types(pitches: pd.DataFrame) -> pd.DataFrame:
 
 
 def describe_changes(pitches: pd.DataFrame) -> list[str]:
-    typed = pitches[(pitches["source"] != SAVANT) & pitches["pitch_type"].notna()]
+    typed = pitches.loc[(pitches["source"] != SAVANT) & pitches["pitch_type"].notna(), ["tagged_type", "pitch_type"]]
     tag, final = typed["tagged_type"], typed["pitch_type"]
     changed = tag.notna() & (tag != final) & ~((tag == ANY_FASTBALL) & final.isin(["FF", "SI"]))
     said = (

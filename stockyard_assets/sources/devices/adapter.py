@@ -83,7 +83,7 @@ def _numbering(pitches: pd.DataFrame) -> dict[str, np.ndarray]:
     pitch = pd.Series(pitch_step).groupby(np.cumsum(new)).cumsum().to_numpy(int)
     # No real plate appearance is this long, so a file that says so has lost its batters.
     overflow = pitch // LARGEST["pitch_number"]
-    at_bat += pd.Series(np.diff(overflow, prepend=0).clip(0)).groupby(game).cumsum().to_numpy()
+    at_bat = at_bat + pd.Series(np.diff(overflow, prepend=0).clip(0)).groupby(game).cumsum().to_numpy()
     return {"at_bat_number": at_bat, "pitch_number": pitch % LARGEST["pitch_number"]}
 
 

@@ -39,6 +39,12 @@ def device_of(sheet: Sheet) -> Device | None:
     return next((device for device in DEVICES if device.recognises(sheet)), None)
 
 
+def device_dates_of(sheet: Sheet) -> pd.Series:
+    device = device_of(sheet)
+    assert device, "the reader hands over only what a device recognised"
+    return device.dates(sheet)
+
+
 def read_device_rows(sheets: Sequence[Sheet]) -> tuple[list[pd.DataFrame], list[str]]:
     """The rows of each sheet that has any, in order, and notes on what was inferred. An absent column is empty.
 

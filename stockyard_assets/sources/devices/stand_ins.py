@@ -14,6 +14,8 @@ def with_ids(rows: pd.DataFrame) -> pd.DataFrame:
     team, opponent = rows["team"].fillna(""), rows["opponent"].fillna("")
     teams = (team + " v " + opponent).where(team < opponent, opponent + " v " + team)
     day = rows["game_date"].dt.strftime("%Y-%m-%d").fillna(rows["label"])
+    # A pitch that the operator added by hand has no ids, and belongs to the game around it.
+    listed_game = rows["source_game_id"].groupby([rows["sheet"], day]).ffill().groupby([rows["sheet"], day]).bfill()
     measured = pd.util.hash_pandas_object(rows[DELIVERY].round(2).assign(name=name), index=False).astype("str")
     # Untracked pitches all measure alike, and are told apart by their place in the file.
     measured += "-" + measured.groupby([rows["sheet"], measured]).cumcount().astype("str").where(
@@ -28,7 +30,7 @@ def with_ids(rows: pd.DataFrame) -> pd.DataFrame:
         team=team,
         opponent=opponent,
         park=rows["park"].fillna(team.where(rows["top_of_inning"], opponent)),
-        source_game_id=rows["source_game_id"].fillna(day + " " + teams.where(teams != " v ", name)),
+        source_game_id=listed_game.fillna(day + " " + teams.where(teams != " v ", ids["pitcher_id"].fillna(name))),
         source_pitch_id=rows["source_pitch_id"].fillna(measured),
         order=order,
     )

@@ -97,7 +97,8 @@ def _events(rows: pd.DataFrame, call: pd.Series) -> pd.Series:
 
 def _dates(sheet: Sheet) -> pd.Series:
     """A TrackMan game's id opens with its date, which no spreadsheet rewrites. Else the column, or the name."""
-    cells = sheet.select(["GameID", "Date", "RelSpeed"])
+    # Yakkertech puts the month first, and a spreadsheet that takes it for the day writes it back in the same place.
+    cells = sheet.select(["GameID", "Date", *([] if _is_yakkertech(sheet) else ["RelSpeed"])])
     if "GameID" in cells.column_names:
         in_ids = pc.extract_regex(cells["GameID"].cast(TEXT), r"^(?P<day>20\d{6})-").flatten()[0]
         if not (days := pc.strptime(in_ids, "%Y%m%d", "ms", error_is_null=True)).null_count:

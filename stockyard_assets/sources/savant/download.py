@@ -22,6 +22,7 @@ from stockyard_assets.sources.savant.rows import merge_pitches
 from stockyard_assets.sources.seasons import TRAILING_WINDOW, widest_season
 from stockyard_assets.store.damage import DamagedFileError
 from stockyard_assets.store.folder import Store, read_schema, to_arrow, write_parquet
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import SCHEDULE
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 
@@ -49,6 +50,7 @@ class SeasonDownload:
 
     def __post_init__(self) -> None:
         self.replies = self.store.downloads / str(self.season)
+        self.league = Settings.load(self.store).league
         self.fetched_on = read_fetch_log(self.store, self.season)
         schedule = self.store.read(SCHEDULE, self.season).set_index("game_pk")
         self.schedule = schedule[schedule["finished_on"] < pd.Timestamp(self.today)]
@@ -157,7 +159,7 @@ class SeasonDownload:
     def _fetch(self, days: list[date]) -> list[date]:
         def save(day: date) -> str | None:
             try:
-                write_parquet(self._reply(day), to_arrow(RAW_PITCHES, fetch_day(client, day)))
+                write_parquet(self._reply(day), to_arrow(RAW_PITCHES, fetch_day(client, day, self.league)))
             except UnreachableError as error:
                 raise OutageError(f"{error}. {OFFLINE_HINT}") from error
             except ServiceError as error:

@@ -9,6 +9,7 @@ import httpx
 import pandas as pd
 
 from stockyard_assets.baseball.rates import season_age
+from stockyard_assets.baseball.teams import MLB, TRIPLE_A
 from stockyard_assets.baseball.vocabulary import GAME_TYPES
 from stockyard_assets.sources.http import ATTEMPTS, ServiceError, fetch
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
@@ -18,6 +19,7 @@ Json = dict[str, Any]
 
 # Pages are ranked by ERA and can break inside a tie, so everyone is asked for at once. No season has had 900 pitchers.
 EVERYONE = 3000
+SPORT_IDS = {MLB: 1, TRIPLE_A: 11}
 PLAYED = ("Final", "Completed Early")
 
 
@@ -25,7 +27,7 @@ class NoWarError(ServiceError):
     """One season's lines came without WAR, which says nothing of the other seasons'."""
 
 
-def fetch_season_dates(client: httpx.Client, season: int, attempts: int = ATTEMPTS) -> tuple[date, date]:
+def fetch_season_dates(client: httpx.Client, season: int, league: str, attempts: int = ATTEMPTS) -> tuple[date, date]:
     """From the first spring game to the last of the postseason."""
 
     def parse(reply: Json) -> tuple[date, date]:
@@ -34,10 +36,10 @@ def fetch_season_dates(client: httpx.Client, season: int, attempts: int = ATTEMP
         last = dates.get("postSeasonEndDate") or dates["regularSeasonEndDate"]
         return date.fromisoformat(first), date.fromisoformat(last)
 
-    return _get(client, "/seasons", {"sportId": 1, "season": season}, parse, attempts)
+    return _get(client, "/seasons", {"sportId": SPORT_IDS[league], "season": season}, parse, attempts)
 
 
-def fetch_schedule(client: httpx.Client, season: int) -> pd.DataFrame:
+def fetch_schedule(client: httpx.Client, season: int, league: str) -> pd.DataFrame:
     def parse(reply: Json) -> pd.DataFrame:
         listings = [
             (
@@ -57,8 +59,13 @@ def fetch_schedule(client: httpx.Client, season: int) -> pd.DataFrame:
         games = pd.DataFrame(listings, columns=SCHEDULE.names).sort_values(["game_pk", "finished_on"])
         return games.drop_duplicates("game_pk", keep="last", ignore_index=True)
 
-    first, last = fetch_season_dates(client, season)
-    query = {"sportId": 1, "gameType": ",".join(GAME_TYPES), "startDate": str(first), "endDate": str(last)}
+    first, last = fetch_season_dates(client, season, league)
+    query = {
+        "sportId": SPORT_IDS[league],
+        "gameType": ",".join(GAME_TYPES),
+        "startDate": str(first),
+        "endDate": str(last),
+    }
     return _get(client, "/schedule", query, parse)
 
 

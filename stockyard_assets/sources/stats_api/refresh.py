@@ -14,6 +14,7 @@ from stockyard_assets.sources.merging import merge_lines
 from stockyard_assets.sources.stats_api.client import NoWarError, fetch_lines, fetch_players, fetch_schedule
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.schema import Table
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import PLAYERS, REPORTED_LINES, SCHEDULE
 
 Tables = dict[Table, pd.DataFrame]
@@ -26,7 +27,8 @@ _last_failure: dict[tuple[str, str], tuple[float, ServiceError]] = {}
 
 
 def refresh_schedule(store: Store, season: int, url: str) -> tuple[Tables, CheckResult]:
-    return _refresh(store, SCHEDULE, season, url, lambda client: fetch_schedule(client, season))
+    league = Settings.load(store).league
+    return _refresh(store, SCHEDULE, season, url, lambda client: fetch_schedule(client, season, league))
 
 
 def refresh_lines(store: Store, season: int, url: str) -> tuple[Tables, CheckResult]:

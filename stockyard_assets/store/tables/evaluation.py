@@ -47,7 +47,10 @@ MODEL_QUALITY = Table(
     "model_quality",
     "One row a measure: the held-out split, the seasons outside training, and from each season to the next.",
     ("sample", *MEASURE_KEY),
-    (Column("sample", TEXT, "`held out` or `new season`"), *MEASURE_COLUMNS),
+    (
+        Column("sample", TEXT, "`held out` or `new season`; outside MLB, `held out in MLB` until it has a record"),
+        *MEASURE_COLUMNS,
+    ),
     by_season=False,
     from_champion=True,
 )

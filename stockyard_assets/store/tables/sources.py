@@ -1,5 +1,7 @@
 """Pitches as their source gave them."""
 
+from dataclasses import replace
+
 from stockyard_assets.store.schema import BOOL, FLOAT, INT, SMALL_INT, TEXT, Column, Table, optional
 from stockyard_assets.store.tables import pitches
 from stockyard_assets.store.tables.columns import (
@@ -83,6 +85,7 @@ _AS_IN_PITCHES = (
     *("vx0_ft_s", "vy0_ft_s", "vz0_ft_s", "ax_ft_s2", "ay_ft_s2", "az_ft_s2"),
     *("call", "event", "bunt", "batted_ball", "launch_speed", "launch_angle", "spray_angle_deg", "hit_distance_ft"),
 )
+_ALWAYS_KNOWN = ("season", "game_date", "source")
 DEVICE_PITCHES = Table(
     "device_pitches",
     "One row a pitch from a tracking device, in the units and signs of `pitches`, before it is numbered and typed.",
@@ -101,6 +104,10 @@ DEVICE_PITCHES = Table(
         ),
         optional("batter_side", TEXT, "L, R, or S for a switch hitter"),
         Column("runs", SMALL_INT, "Scored on the play"),
-        *(column for column in pitches.PITCHES.columns if column.name in _AS_IN_PITCHES),
+        *(
+            column if column.name in _ALWAYS_KNOWN else replace(column, max_null_share=1.0)
+            for column in pitches.PITCHES.columns
+            if column.name in _AS_IN_PITCHES
+        ),
     ),
 )

@@ -1,0 +1,85 @@
+"""The figures in docs/devices.md, for the shipped model. Needs the college games and part of 2026."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.timing import STOCKYARD, timed
+from stockyard_assets import api
+from stockyard_assets.baseball.vocabulary import GRADES, PITCH_TYPES
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, bundle_constants, scale_of
+from stockyard_assets.models.bundle import shipped_bundle
+from stockyard_assets.simulation.device_formats import FORMATS, as_trackman
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.columns import PITCH_KEY
+from stockyard_assets.store.tables.features import ESTIMATE_MARKS, PITCH_FEATURES, RUN_VALUE_TARGETS
+from stockyard_assets.store.tables.grades import PITCH_GRADES
+
+NO_FOLDER = Path("data/none")
+MIN_PITCHES, MIN_UNIT_PITCHES, MIN_PITCHES_OF_A_TYPE = 100, 30, 500
+
+
+def college(shared: Path, store: Store) -> None:
+    timed(STOCKYARD, "run", "--from", shared / "data/devices/trackman_college_2024.parquet", "--data-dir", store.root)
+    rows = store.read(PITCH_GRADES).merge(store.read(RUN_VALUE_TARGETS), on="pitch_id")
+    rows = rows.merge(store.read(PITCH_FEATURES, columns=["pitch_id", "fastball_speed_mph"]))
+    pitchers = rows.groupby("pitcher").mean(numeric_only=True)[rows.groupby("pitcher").size() >= MIN_PITCHES]
+    print(f"College, {len(pitchers)} pitchers: r of the league's grade, of MLB's, and of fastball speed")
+    for grade, result, sign in (("stuff", "y_swinging_strike", -1), ("pitching", "rv", 1)):
+        known = pitchers[[f"{grade}_rv", f"mlb_{grade}_rv"]].assign(speed=-pitchers["fastball_speed_mph"])
+        print(f"  {grade} with {result}: {(sign * known.corrwith(pitchers[result])).round(3).tolist()}")
+    for outcome in ("swinging_strike", "ball", "called_strike"):
+        print(
+            f"  {outcome}: predicted {rows[f'pitching_p_{outcome}'].mean():.2%}, seen {rows[f'y_{outcome}'].mean():.2%}"
+        )
+
+
+def through_a_device(savant: pd.DataFrame, exported: pd.DataFrame) -> pd.DataFrame:
+    """Each pitch's grades from Savant's row, and beside them, ending in `_device`, those from the export."""
+    ids = savant.sort_values(list(PITCH_KEY))[list(PITCH_KEY)].assign(uid=as_trackman(savant)["PitchUID"].to_numpy())
+    device = api.grade_pitches(exported, NO_FOLDER).rename(columns={"source_pitch_id": "uid"})
+    return api.grade_pitches(savant, NO_FOLDER).merge(ids).merge(device, on="uid", suffixes=("", "_device"))
+
+
+def rewritten(savant: pd.DataFrame) -> None:
+    for name, export in FORMATS.items():
+        both = through_a_device(savant, export(savant))
+        both["shift"] = both["stuff_plus_device"] - both["stuff_plus"]
+        units, types = both.groupby(["pitcher", "pitch_type"]), both.groupby("pitch_type")["shift"]
+        means = units[["stuff_plus", "stuff_plus_device"]].mean()[units.size() >= MIN_UNIT_PITCHES]
+        shifts = types.mean()[types.size() >= MIN_PITCHES_OF_A_TYPE]
+        print(f"As {name}: r = {means.corr().iloc[0, 1]:.3f} over {len(means)} units; {shifts.round(1).to_dict()}")
+    untagged = through_a_device(savant, as_trackman(savant).assign(TaggedPitchType="Undefined"))
+    groups = untagged[["pitch_type", "pitch_type_device"]].map(lambda code: PITCH_TYPES[code][1])
+    print(f"With no tags, {(groups['pitch_type'] == groups['pitch_type_device']).mean():.1%} get the right group")
+
+
+def errors_of_estimates(savant: pd.DataFrame) -> None:
+    """The constants `ESTIMATE_ERRORS`: the root mean square shift of a unit's grade, in standard deviations."""
+    from stockyard_assets.api.grading import graded_file
+
+    bundle, pitches = shipped_bundle(), graded_file(savant, NO_FOLDER).file.pitches
+    grader, constants = Grader.of(bundle), bundle_constants(bundle.card["scale"], 2026, 10)
+    measured, units = grader.grade(pitches), [pitches["pitcher"], pitches["pitch_type"]]
+    for mark in ESTIMATE_MARKS:
+        estimated, errors = grader.grade(pitches.assign(**{mark: True})), {}
+        for grade in GRADES:
+            shifts = (estimated[f"{grade}_rv"] - measured[f"{grade}_rv"]).groupby(units)
+            shifts = shifts.mean()[shifts.size() >= MIN_UNIT_PITCHES]
+            errors[grade] = round(
+                float(np.sqrt((shifts**2).mean())) / scale_of(constants, PITCH_TYPE_LEVEL, grade).sd, 2
+            )
+        print(f"{mark}: {errors}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    shared = parser.parse_args().shared.resolve()
+    pitches = pd.read_parquet(shared / "data/statcast_abs/2026_part.parquet").query("game_type == 'R'")
+    rewritten(pitches)
+    errors_of_estimates(pitches)
+    college(shared, Store(Path("data/college").resolve()))
