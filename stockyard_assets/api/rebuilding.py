@@ -10,7 +10,7 @@ from stockyard_assets.features.inputs import FEATURE_SOURCE_COLUMNS, build_featu
 from stockyard_assets.grades.rollups import grade_table
 from stockyard_assets.grades.scale import outing_run_values, season_constants
 from stockyard_assets.grades.seasons import grade_stored_season
-from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.models.bundle import champion_or_shipped, is_in_sample
 from stockyard_assets.pitches.completeness import season_completeness
 from stockyard_assets.pitches.pitchers import describe_pitchers
 from stockyard_assets.pitches.table import with_status
@@ -49,10 +49,14 @@ def rebuild(table: Table, then: Store, now: Store, day: pd.Timestamp) -> pd.Data
         PITCH_GRADES: lambda: grade_stored_season(then, bundle, season)[0],
         OUTING_RUN_VALUES: lambda: outing_run_values(read(PITCH_GRADES)),
         PLUS_SCALE_CONSTANTS: lambda: season_constants(
-            bundle.card["scale"], season, Settings.load(now).points_per_sd, read(OUTING_RUN_VALUES)
+            bundle.card["scale"],
+            season,
+            Settings.load(now).points_per_sd,
+            read(OUTING_RUN_VALUES),
+            Settings.load(now).league,
         ),
         GAME_GRADES: lambda: grade_table(
-            GAME_GRADES, read(OUTING_RUN_VALUES), read(PLUS_SCALE_CONSTANTS), read(PITCHERS), season in bundle.seasons
+            GAME_GRADES, read(OUTING_RUN_VALUES), read(PLUS_SCALE_CONSTANTS), read(PITCHERS), is_in_sample(now, season)
         ),
         OUTINGS: lambda: build_outings(then, season),
         MOVERS: lambda: find_movers(

@@ -9,7 +9,7 @@ from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
-from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.models.bundle import is_in_sample
 from stockyard_assets.pitches.search import find_pitch_type
 from stockyard_assets.reports.results import CHANGES, RESULTS, with_results
 from stockyard_assets.store.tables.grades import OUTING_RUN_VALUES, PITCHER_GRADES, PLUS_NAMES, PLUS_SCALE_CONSTANTS
@@ -104,7 +104,7 @@ def leaderboard(
     if len(rows) and (by not in rows or rows[by].isna().all()):
         raise StockyardError(f"Nobody here has a value of {by} to sort by: {WHY_EMPTY.get(by, NEEDS_EVERY_PITCH)}.")
     rows = rows.sort_values([by, "pitcher"], ascending=[(by in LOWEST_FIRST) != reverse, True]) if len(rows) else rows
-    rows = rows.assign(in_sample=season in champion_or_shipped(store).seasons, through=until_day)
+    rows = rows.assign(in_sample=is_in_sample(store, season), through=until_day)
     return noted(rows, season_note(dated, season, until_day))
 
 

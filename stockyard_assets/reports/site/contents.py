@@ -11,7 +11,7 @@ from stockyard_assets.daily.movers import FALSE_ALARM_RATE
 from stockyard_assets.daily.start import against_normal
 from stockyard_assets.explain.labels import describe_groups
 from stockyard_assets.grades.surface import REACH, value_surface
-from stockyard_assets.models.bundle import Bundle
+from stockyard_assets.models.bundle import Bundle, is_in_sample
 from stockyard_assets.models.plan import LOCATION_PARTS
 from stockyard_assets.pitches.completeness import describe_holes
 from stockyard_assets.pitches.eligibility import regular_season
@@ -62,7 +62,10 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]
     return {
         "season": season,
         "note": provenance(
-            through, store.simulated, season in bundle.seasons, describe_holes(store.read(SEASON_COMPLETENESS, season))
+            through,
+            store.simulated,
+            is_in_sample(store, season),
+            describe_holes(store.read(SEASON_COMPLETENESS, season)),
         ),
         "model": bundle.id,
         "simulated": store.simulated,
