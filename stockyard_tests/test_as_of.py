@@ -117,14 +117,23 @@ def test_a_training_season_is_graded_by_a_model_that_never_saw_the_pitcher(built
     assert recent_grades(lines.merge(in_sample), 2023).empty and len(recent_grades(lines.merge(in_sample), 2024))
 
 
-def test_holes_do_not_make_a_pitcher_look_less_used(built):
+def test_held_out_grades_survive_an_upgrade(built, monkeypatch):
+    monkeypatch.setattr("stockyard_assets.models.plan.code_version", lambda _: "newer")
+    assert held_out_grades.build_held_out_grades(built, 2023)["model_through"].eq(0).all()
+
+
+def test_holes_and_missing_weeks_do_not_make_a_pitcher_look_less_used(built):
     games, earlier = read_games(built, [2024]).query("game_date <= @DAY"), read_record(built, [2023])
     holed = games.assign(outs=games["outs"] * 0.8, missing_batters=games["batters"] * 0.2)
-    whole, short = (
+    weeks = games[~games["game_date"].between("2024-04-20", "2024-06-10")]
+    whole, *short = (
         project_in_season(shipped_projector(), earlier.with_games(rows, earlier.people[:0]), NO_PLANS)
-        for rows in (games, holed)
+        .groupby("horizon")["innings"]
+        .sum()
+        for rows in (games, holed, weeks)
     )
-    assert short["innings"].sum() == pytest.approx(whole["innings"].sum(), rel=0.05)
+    for innings in short:
+        np.testing.assert_allclose(innings, whole, rtol=0.05)
 
 
 def test_another_league_gets_rates_and_is_told_what_it_lacks(copy):

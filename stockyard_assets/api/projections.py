@@ -10,6 +10,7 @@ from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.pitches.completeness import describe_holes
 from stockyard_assets.pitches.search import directory, find_pitcher
+from stockyard_assets.projection.career import share_of_days_stored
 from stockyard_assets.projection.reading import every_projection, still_ahead
 from stockyard_assets.reports.projection_tables import describe_drivers
 from stockyard_assets.reports.wording import marked
@@ -92,10 +93,13 @@ def _is_running(projections: pd.DataFrame) -> bool:
 
 def _note(store: Store, projections: pd.DataFrame, day: date | None) -> str:
     through = projections["as_of"].max()
-    has_games = store.read(GAME_LINES, through.year, ["game_date"])["game_date"].max() == through
+    games = store.read(GAME_LINES, through.year, ["game_date"])
+    has_games = games["game_date"].max() == through
     note = f"Data through {through:%Y-%m-%d}." if has_games else f"Data through the end of the {through.year} season."
     if day and day.year > through.year and day.month > 3:
         note += f" No league's games of {day.year} up to {day} are stored, so the rest of it is not projected."
     if _is_running(projections) and (holes := describe_holes(store.read(SEASON_COMPLETENESS, through.year))):
         note += f" In this season, {holes}."
+    if _is_running(projections) and projections["innings"].notna().any() and share_of_days_stored(games) < 1:
+        note += f" Only {games['game_date'].nunique()} of its days are stored, and workloads rest on those."
     return marked(note + what_is_lacking(store, projections), store.simulated)

@@ -15,9 +15,11 @@ from stockyard_assets.models.labels import labels_file, run_values_of
 from stockyard_assets.models.plan import PARTS, PITCHING, Part, Plan, Split
 from stockyard_assets.models.training import fitted, fold_of
 from stockyard_assets.store.damage import cached
-from stockyard_assets.store.files import write_bytes
+from stockyard_assets.store.files import read_json, write_bytes, write_json
 from stockyard_assets.store.folder import Store, read_parquet
 from stockyard_assets.store.tables.lines import GAME_LINES
+
+FITS = "fits.json"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,16 @@ def grader_for(store: Store, plan: Plan, split: Split) -> Grader:
     return Grader({part.name: fitted(store, plan, part, split) for part in PARTS}, run_values_of(store, plan))
 
 
+def held_out_fits(store: Store, plan: Plan) -> dict[Split, dict[str, Path]]:
+    """The folders of the fits that the plan was judged by. Their names are recorded, since an upgrade changes them."""
+    if not (recorded := evaluation_folder(store, plan.id) / FITS).exists():
+        return {}
+    return {
+        split: {part: store.models / path for part, path in paths.items()}
+        for split, paths in zip(plan.held_out_splits, read_json(recorded), strict=True)
+    }
+
+
 def evaluate(store: Store, plan: Plan) -> Evaluation:
     """Fits whatever the plan still lacks. The result is kept, since the gate asks for it again."""
     units_file, measures_file = (evaluation_folder(store, plan.id) / f"{n}.parquet" for n in ("units", "measures"))
@@ -53,6 +65,11 @@ def evaluate(store: Store, plan: Plan) -> Evaluation:
     def measure() -> None:
         scored = pd.concat([_score(store, plan, split) for split in plan.held_out_splits], ignore_index=True)
         units = score_units(scored, store.read(GAME_LINES, plan.seasons[-1]))
+        fits = [
+            {part.name: plan.fit_folder(store, part, split).relative_to(store.models).as_posix() for part in PARTS}
+            for split in plan.held_out_splits
+        ]
+        write_json(units_file.with_name(FITS), fits)
         write_bytes(units_file, units.to_parquet())
         write_bytes(measures_file, measure_season(scored, units).to_parquet())
 

@@ -19,6 +19,8 @@ BATTERS_AN_INNING = 4.25
 # Grades fade by the day. Nobody pitches in winter, so a year counts as fewer days than it has.
 HALF_LIFE_DAYS, DAYS_A_YEAR = 130, 260
 SEASON_DAYS, RECENT_DAYS, RECENT_GAMES = 186, 35, 4
+# Days off never bring a whole season below this.
+MIN_SHARE_OF_DAYS = 0.8
 
 
 def season_days(season: int) -> float:
@@ -28,6 +30,13 @@ def season_days(season: int) -> float:
 def share_left(day: pd.Timestamp) -> float:
     """Of MLB's regular season, after this day's games."""
     return float(np.clip((usual_last_day(day.year) - day.date()).days / season_days(day.year), 0, 1))
+
+
+def share_of_days_stored(games: pd.DataFrame) -> float:
+    """Of one season up to its last stored game. It is 1 unless whole stretches of the season are missing."""
+    last = games["game_date"].max()
+    share = games["game_date"].nunique() / max(season_days(last.year) * (1 - share_left(last)), 1)
+    return share if share < MIN_SHARE_OF_DAYS else 1
 
 
 def season_weights(seasons: np.ndarray, season: int, played: float, decay: float = DECAY) -> np.ndarray:
@@ -101,10 +110,13 @@ def usage(games: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame(columns=list(USAGE), dtype=float)
     games, last = games.sort_values(["game_date", "game_pk"]), games["game_date"].max()
     innings, ago, pitcher = estimated_innings(games), (last - games["game_date"]).dt.days, games["pitcher"]
+    if (stored := share_of_days_stored(games)) < 1:
+        # A day that is not stored is not a day of rest.
+        ago = ago.rank(method="dense") - 1
 
     def pace(days: float) -> pd.Series:
         # A starter works once in five days, so no pace is taken over fewer.
-        passed = min(days, max(season_days(last.year) * (1 - share_left(last)), 5))
+        passed = min(days, max(stored * season_days(last.year) * (1 - share_left(last)), 5))
         return (innings * (ago < days)).groupby(pitcher).sum() * SEASON_DAYS / passed
 
     latest = games.groupby("pitcher").tail(RECENT_GAMES)

@@ -4,10 +4,11 @@ import pandas as pd
 
 from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import IN_PLAY, ONLY_REGULAR
+from stockyard_assets.evaluation.held_out import held_out_fits
 from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.bundle import Bundle, champion_or_shipped, load_sub_model
-from stockyard_assets.models.plan import PARTS, Split
+from stockyard_assets.models.plan import Split
 from stockyard_assets.models.training import fold_of
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
@@ -66,8 +67,7 @@ def _held_out_graders(store: Store, bundle: Bundle) -> dict[Split, Grader]:
     """Empty unless every fit is there: nothing is ever trained for a projection."""
     if bundle.is_shipped:
         return {}
-    plan = bundle.plan
-    fits = {split: {p.name: plan.fit_folder(store, p, split) for p in PARTS} for split in plan.held_out_splits}
+    fits = held_out_fits(store, bundle.plan)
     if not all((folder / "model.json").exists() for folders in fits.values() for folder in folders.values()):
         return {}
     return {

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.pitches.completeness import MIN_SHARE_STORED
-from stockyard_assets.projection.career import estimated_innings, share_left, usage
+from stockyard_assets.projection.career import estimated_innings, share_left, share_of_days_stored, usage
 from stockyard_assets.projection.derived_war import derive_war
 from stockyard_assets.projection.history import before_season, describe
 from stockyard_assets.projection.record import Record, counted_rates
@@ -49,12 +49,13 @@ def for_next_season(record: Record, rest: pd.DataFrame) -> pd.DataFrame:
         lines, start_share = season.lines.reindex(rest.index), rest["start_share"]
         to_come = rest["mean_innings"] / (1 + (INNINGS_A_START - 1) * start_share)
         so_far = derive_war(games).where(season.lines["innings"].notna()).reindex(rest.index, fill_value=0)
+        thrown, stored = estimated_innings(games).groupby(games["pitcher"]).sum(), share_of_days_stored(games)
         lines = lines.assign(
             name=rest["name"],
-            innings=rest["mean_innings"].add(estimated_innings(games).groupby(games["pitcher"]).sum(), fill_value=0),
-            games=lines["games"].fillna(0) + to_come,
-            starts=lines["starts"].fillna(0) + to_come * start_share,
-            war=so_far + rest["war"],
+            innings=rest["mean_innings"].add(thrown / stored, fill_value=0),
+            games=lines["games"].fillna(0) / stored + to_come,
+            starts=lines["starts"].fillna(0) / stored + to_come * start_share,
+            war=so_far / stored + rest["war"],
         )
         # One who missed last season, and has not pitched in this one, has been gone too long.
         listed = season.lines.index.union(record.seasons[year - 1].lines.index if year - 1 in record.seasons else [])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-FOLDS, REWEIGHTINGS = 4, 60
+FOLDS = 4
 
 
 class Linear(BaseModel):
@@ -64,17 +64,6 @@ def fit_logistic(x: pd.DataFrame, y: np.ndarray, penalty: float) -> Linear:
     fit = LogisticRegression(C=1 / penalty, solver="newton-cholesky").fit(values, np.r_[y, False, True])
     weights = (fit.coef_ / scale).T.tolist()
     return Linear(inputs=list(x), scale=scale.tolist(), weights=weights, intercept=fit.intercept_.tolist())
-
-
-def fit_quantile(x: np.ndarray, y: np.ndarray, level: float) -> np.ndarray:
-    """Quantile regression's weights, by reweighted least squares. A linear program takes a hundred times as long."""
-    weights = np.ones(len(y))
-    for _ in range(REWEIGHTINGS):
-        weighted = x.T * weights
-        slopes = np.linalg.lstsq(weighted @ x, weighted @ y, rcond=None)[0]
-        misses = y - x @ slopes
-        weights = np.where(misses > 0, level, 1 - level) / np.abs(misses).clip(0.02)
-    return slopes
 
 
 def _scale(x: pd.DataFrame) -> np.ndarray:

@@ -8,7 +8,7 @@ import xgboost as xgb
 from pydantic import BaseModel
 
 from stockyard_assets.projection.conformal import NEIGHBOURS_FOR_MIDDLE, TAILS, LocalQuantiles, groups_of
-from stockyard_assets.projection.regression import fit_quantile, folds_of
+from stockyard_assets.projection.regression import folds_of
 from stockyard_assets.store.tables.projections import QUANTILE_NAMES, QUANTILES
 
 BOOSTING = {
@@ -19,16 +19,13 @@ BOOSTING = {
 ROUNDS = 6
 INPUTS = ["war", "innings", "chance_to_pitch", "start_share", "age", "career_speed", "career_walks", "latest_innings"]
 LEAST_SPREAD = 0.02
-# With fewer, too few fall in each tail to fit five weights.
-MIN_STARTERS = 400
 
 
 class WarQuantiles(BaseModel):
     """Boosted trees fit the 5th and 95th percentiles, and each end then moves by a conformal margin."""
 
     spread: list[float]
-    start: list[list[float]]
-    """The weights of a linear fit to each end, from which the trees start."""
+    start: list[float]
     trees: str
     below: LocalQuantiles
     above: LocalQuantiles
@@ -37,21 +34,13 @@ class WarQuantiles(BaseModel):
 
     @classmethod
     def of(cls, rows: pd.DataFrame) -> WarQuantiles:
-        """Cross-conformal: each row calibrates the ends that fits without its pitcher gave it."""
+        """Cross-conformal: each row calibrates the ends that trees without its pitcher gave it."""
         actual, centre, roles = (rows[name].to_numpy() for name in ("actual_war", "war", "role"))
         x, folds = rows[INPUTS].to_numpy(float), folds_of(rows["pitcher"])
         weights = np.linalg.lstsq(_spread_terms(rows), np.abs(actual - centre), rcond=None)[0].tolist()
         spread = _spread(rows, weights)
         errors = (actual - centre) / spread
-        terms = _tail_terms(rows, spread)
-        terms[:, 1:] *= (roles == "starter").sum() >= MIN_STARTERS
-        start = np.zeros((len(rows), len(TAILS)))
-
-        def linear(used: np.ndarray) -> np.ndarray:
-            return np.column_stack([fit_quantile(terms[used], errors[used], level) for level in TAILS])
-
-        for fold in np.unique(folds):
-            start[folds == fold] = terms[folds == fold] @ linear(folds != fold)
+        start = np.tile(np.quantile(errors, TAILS), (len(rows), 1))
 
         def boosted(used: np.ndarray) -> xgb.Booster:
             return xgb.train(BOOSTING, xgb.DMatrix(x[used], errors[used], base_margin=start[used], nthread=1), ROUNDS)
@@ -62,23 +51,21 @@ class WarQuantiles(BaseModel):
         below, above = (
             LocalQuantiles.of(errors - tails[:, end], centre, roles, [level]) for end, level in enumerate(TAILS)
         )
-        high, everyone = _ends(rows, spread, tails, below, above)[1], np.ones(len(rows), bool)
+        high = _ends(rows, spread, tails, below, above)[1]
+        groups = groups_of(rows).to_numpy()
         return cls(
             spread=weights,
-            start=linear(everyone).tolist(),
-            trees=boosted(everyone).save_raw("json").decode(),
+            start=start[0].tolist(),
+            trees=boosted(np.ones(len(rows), bool)).save_raw("json").decode(),
             below=below,
             above=above,
-            inner=LocalQuantiles.of(
-                actual / high, centre, groups_of(rows).to_numpy(), QUANTILES[1:-1], NEIGHBOURS_FOR_MIDDLE
-            ),
+            inner=LocalQuantiles.of(actual / high, centre, groups, QUANTILES[1:-1], NEIGHBOURS_FOR_MIDDLE),
         )
 
     def predict(self, rows: pd.DataFrame) -> pd.DataFrame:
         trees = xgb.Booster({"nthread": 1}, model_file=bytearray(self.trees, "utf-8"))
-        spread = _spread(rows, self.spread)
-        tails = trees.inplace_predict(rows[INPUTS].to_numpy(float), base_margin=_tail_terms(rows, spread) @ self.start)
-        low, high = _ends(rows, spread, tails, self.below, self.above)
+        tails = trees.inplace_predict(rows[INPUTS].to_numpy(float), base_margin=np.tile(self.start, (len(rows), 1)))
+        low, high = _ends(rows, _spread(rows, self.spread), tails, self.below, self.above)
         inner = high[:, None] * self.inner.at(rows["war"].to_numpy(), groups_of(rows).to_numpy())
         quantiles = np.column_stack([low, inner.clip(low[:, None], high[:, None]), high])
         return pd.DataFrame(quantiles, rows.index, QUANTILE_NAMES)
@@ -102,11 +89,3 @@ def _spread_terms(rows: pd.DataFrame) -> np.ndarray:
     """Luck grows with the root of his innings, and what an injury would cost with his WAR. Speed adds to both."""
     innings, speed = rows["mean_innings"].to_numpy(), rows["career_speed"].fillna(0).to_numpy()
     return np.column_stack([np.sqrt(innings), innings, rows["war"].clip(0), speed * innings])
-
-
-def _tail_terms(rows: pd.DataFrame, spread: np.ndarray) -> np.ndarray:
-    """A starter's ends have slopes of their own: speed raises his ceiling, and his floor stays near a lost season."""
-    traits = rows[["career_speed", "career_walks"]].fillna(0).assign(level=1.0)
-    traits = traits.mul(np.sqrt(rows["share_left"].fillna(1)), axis=0).join(rows[["war", "innings"]])
-    own = traits.to_numpy(float) * ((rows["role"] == "starter").to_numpy() / spread)[:, None]
-    return np.column_stack([np.ones(len(rows)), own])

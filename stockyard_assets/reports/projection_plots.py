@@ -77,7 +77,7 @@ def draw_comparison(comparison: pd.DataFrame, footer: str) -> Figure:
     above.legend([Patch(color=colour) for colour in SIDES], names, loc="outside upper left", ncols=2, fontsize=13)
     projected = [(projected_part(row), row["name"], colour) for row, colour in zip(rows, SIDES, strict=True)]
     if projected := [side for side in projected if pd.notna(side[0]["season"])]:
-        labels = [f"{name}, {period(row).lower()}" for row, name, _ in projected]
+        labels = [f"{name}, for {period(row).lower()}" for row, name, _ in projected]
         _draw_projections(below, [row for row, *_ in projected], labels, [colour for *_, colour in projected])
     return _with_footer(figure, footer)
 
