@@ -22,7 +22,15 @@ from stockyard_assets.store.ledger import read_entry
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCH_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHING_LINES
-from stockyard_assets.store.tables.projections import HELD_OUT_GRADES, PRESEASON_PROJECTIONS, PROJECTIONS, RATES, STATS
+from stockyard_assets.store.tables.projections import (
+    FORECASTS,
+    HELD_OUT_GRADES,
+    PRESEASON_PROJECTIONS,
+    PROJECTIONS,
+    RATES,
+    STATS,
+    WAR_PROJECTIONS,
+)
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 from stockyard_tests.dagster_runs import materialize
 from stockyard_tests.helpers import stockyard
@@ -136,16 +144,15 @@ def test_holes_and_missing_weeks_do_not_make_a_pitcher_look_less_used(built):
         np.testing.assert_allclose(innings, whole, rtol=0.05)
 
 
-def test_another_league_gets_rates_and_is_told_what_it_lacks(copy):
+def test_another_league_is_not_projected_and_is_told_so(copy):
     replace(Settings.load(copy), league="college").save(copy)
     wanted = dg.AssetSelection.assets("pitching_lines").downstream() - dg.AssetSelection.groups("reports")
     materialize(copy, wanted, 2018, 2024)
-    rows = copy.read(PROJECTIONS)
-    assert not copy.has(PITCHING_LINES) and rows[list(RATES)].notna().all().all() and rows["war"].isna().all()
-    pitcher = rows.query("season == 2025")["pitcher"].iloc[0]
-    for command in (["project", pitcher], ["compare", pitcher, 2023], ["pitcher", pitcher]):
+    assert all(copy.read(table).empty for table in (PITCHING_LINES, PROJECTIONS, WAR_PROJECTIONS, FORECASTS))
+    pitcher = min(set(copy.read(GAME_LINES, 2023)["pitcher"]) & set(copy.read(GAME_LINES, 2024)["pitcher"]))
+    for command, code in ((["project", pitcher], 1), (["compare", pitcher, 2023], 0), (["pitcher", pitcher], 0)):
         result = stockyard(*command, "--data-dir", copy.root)
-        assert "true level" in result.out and "Innings and WAR are projected only for MLB" in result.out, result.text
+        assert result.code == code and "made only for MLB" in result.text and "true level" not in result.out
 
 
 def test_a_folder_of_the_first_release_still_gives_its_war(copy):

@@ -18,7 +18,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS
 from stockyard_assets.store.tables.pitches import SEASON_COMPLETENESS
-from stockyard_assets.store.tables.projections import REST_OF_SEASON
+from stockyard_assets.store.tables.projections import ONLY_MLB, REST_OF_SEASON
 
 NEEDS = "They need a finished season of lines, or the games of a whole league."
 
@@ -31,6 +31,8 @@ def project(*names: str | int, season: int | None = None, as_of: Day = None, dat
     """
     day = parse_day(as_of)
     store = folder_as_of(open_folder(data_dir), day)
+    if (league := Settings.load(store).league) != MLB:
+        raise StockyardError(f"This folder's league is {league}. {ONLY_MLB}")
     projections = _known_on(store, day)
     seasons = sorted(set(projections["season"]))
     if season is not None and season not in seasons:
@@ -59,17 +61,17 @@ def with_drivers(projections: pd.DataFrame) -> pd.DataFrame:
 
 def what_is_lacking(store: Store, projections: pd.DataFrame) -> str:
     """Sentences for a note, each with a space before it. `projections` are the whole league's."""
+    if Settings.load(store).league != MLB:
+        return f" {ONLY_MLB}"
     if projections.empty:
         return f" There are no projections. {NEEDS}"
     if projections["era"].isna().all():
         return " Only WAR is projected until `stockyard run` has brought this folder up to date."
     latest, lacking = projections[projections["as_of"] == projections["as_of"].max()], ""
-    if (league := Settings.load(store).league) != MLB:
-        lacking += f" Innings and WAR are projected only for MLB, and the {league} rates start from MLB's weights."
-    elif not latest["own_fit"].any():
+    if not latest["own_fit"].any():
         lacking += " With under three finished seasons of lines, the projection uses shipped weights."
     if not latest["uses_grades"].any() and store.has(GAME_LINES, latest["as_of"].max().year):
-        lacking += " It uses no grades, since the model trained on the season projected, or on a later one."
+        lacking += " The projection uses no grades, since the model trained on the season projected or a later one."
     return lacking
 
 
@@ -100,6 +102,6 @@ def _note(store: Store, projections: pd.DataFrame, day: date | None) -> str:
         note += f" No league's games of {day.year} up to {day} are stored, so the rest of it is not projected."
     if _is_running(projections) and (holes := describe_holes(store.read(SEASON_COMPLETENESS, through.year))):
         note += f" In this season, {holes}."
-    if _is_running(projections) and projections["innings"].notna().any() and share_of_days_stored(games) < 1:
+    if _is_running(projections) and share_of_days_stored(games) < 1:
         note += f" Only {games['game_date'].nunique()} of its days are stored, and workloads rest on those."
     return marked(note + what_is_lacking(store, projections), store.simulated)

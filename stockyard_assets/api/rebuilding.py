@@ -13,7 +13,7 @@ from stockyard_assets.grades.seasons import grade_stored_season
 from stockyard_assets.models.bundle import champion_or_shipped, is_in_sample
 from stockyard_assets.pitches.completeness import season_completeness
 from stockyard_assets.pitches.pitchers import describe_pitchers
-from stockyard_assets.pitches.table import with_status
+from stockyard_assets.pitches.table import build_pitch_tables, with_status
 from stockyard_assets.pitches.targets import TARGET_SOURCE_COLUMNS, build_targets
 from stockyard_assets.projection.held_out_grades import build_held_out_grades
 from stockyard_assets.projection.stored import build_forecasts, project_stored_games, projectors_file
@@ -26,17 +26,26 @@ from stockyard_assets.store.tables.grades import GAME_GRADES, OUTING_RUN_VALUES,
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES, SCHEDULE
 from stockyard_assets.store.tables.pitches import GAME_COMPLETENESS, PITCHES, SEASON_COMPLETENESS
 from stockyard_assets.store.tables.projections import FORECASTS, HELD_OUT_GRADES, IN_SEASON_PROJECTIONS
+from stockyard_assets.store.tables.sources import DEVICE_PITCHES, RAW_PITCHES
 
 
 def rebuild(table: Table, then: Store, now: Store, day: pd.Timestamp) -> pd.DataFrame:
     """`then` is the folder as of `day`, which gives each table the ones before it. `now` is the folder as stored."""
     season, bundle, so_far = day.year, champion_or_shipped(now), [("game_date", "<=", day.date())]
+    settings = Settings.load(now)
 
     def read(other: Table, columns: list[str] | None = None) -> pd.DataFrame:
         return then.read(other, season, columns)
 
     builders: dict[Table, Callable[[], pd.DataFrame]] = {
-        PITCHES: lambda: with_status(now.read(PITCHES, season, where=so_far)),
+        RAW_PITCHES: lambda: now.read(RAW_PITCHES, season, where=so_far),
+        DEVICE_PITCHES: lambda: now.read(DEVICE_PITCHES, season, where=so_far),
+        # A device's pitch types are corrected from the pitcher's whole season, so they are worked out again.
+        PITCHES: lambda: (
+            build_pitch_tables(then, season)[PITCHES]
+            if now.has(DEVICE_PITCHES, season)
+            else with_status(now.read(PITCHES, season, where=so_far))
+        ),
         # An export or a download has the season's totals, which cannot be cut at a date.
         REPORTED_LINES: pd.DataFrame,
         SEASON_COMPLETENESS: lambda: season_completeness(
@@ -49,11 +58,7 @@ def rebuild(table: Table, then: Store, now: Store, day: pd.Timestamp) -> pd.Data
         PITCH_GRADES: lambda: grade_stored_season(then, bundle, season)[0],
         OUTING_RUN_VALUES: lambda: outing_run_values(read(PITCH_GRADES)),
         PLUS_SCALE_CONSTANTS: lambda: season_constants(
-            bundle.card["scale"],
-            season,
-            Settings.load(now).points_per_sd,
-            read(OUTING_RUN_VALUES),
-            Settings.load(now).league,
+            bundle.card["scale"], season, settings.points_per_sd, read(OUTING_RUN_VALUES), settings.league
         ),
         GAME_GRADES: lambda: grade_table(
             GAME_GRADES, read(OUTING_RUN_VALUES), read(PLUS_SCALE_CONSTANTS), read(PITCHERS), is_in_sample(now, season)

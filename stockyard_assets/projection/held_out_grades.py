@@ -31,6 +31,8 @@ def build_held_out_grades(store: Store, season: int) -> pd.DataFrame:
 
     Those grade the last training season, and the one before it, which they may know but which ends before it.
     """
+    if Settings.load(store).league != MLB:
+        return pd.DataFrame()
     bundle = champion_or_shipped(store)
     last = max(bundle.seasons)
     if last - 1 <= season <= last and (graders := _held_out_graders(store, bundle)):
@@ -42,9 +44,8 @@ def build_held_out_grades(store: Store, season: int) -> pd.DataFrame:
                 parts.append(sum_by_game(grader.grade(pitches), 0 if by_fold else max(split.seasons)))
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
     grades = store.read(PITCH_GRADES, season, [*KEY, *GRADES], ONLY_REGULAR)
-    # The shipped model learned from MLB, and has seen no other league's games.
-    is_stranger = bundle.is_shipped and (store.simulated or Settings.load(store).league != MLB)
-    return sum_by_game(grades, 0 if is_stranger else last)
+    # The shipped model has seen none of the simulated league's games.
+    return sum_by_game(grades, 0 if bundle.is_shipped and store.simulated else last)
 
 
 def sum_by_game(grades: pd.DataFrame, model_through: int) -> pd.DataFrame:

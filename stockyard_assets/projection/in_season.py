@@ -17,12 +17,10 @@ REPLAYED_AT = (0.1, 0.35, 0.6, 0.8)
 # No healthy pitcher in the majors waits this long between games, even over the All-Star break.
 DAYS_UNTIL_ABSENT = 14
 INNINGS_A_START = 5.2
-# Other leagues' calendars are not known, so their seasons are weighted as if half over.
-PLAYED_ELSEWHERE = 0.5
 
 
 def share_played(record: Record) -> float:
-    return 1 - share_left(record.games["game_date"].max()) if record.is_mlb else PLAYED_ELSEWHERE
+    return 1 - share_left(record.games["game_date"].max())
 
 
 def for_rest_of_season(record: Record, planned: pd.Series) -> pd.DataFrame:
@@ -45,21 +43,20 @@ def for_next_season(record: Record, rest: pd.DataFrame) -> pd.DataFrame:
     """This season's workload is taken to be what he has done, plus what `rest` projects."""
     year, rest = max(record.seasons), rest.set_index("pitcher")
     games, season = record.games_of(year), record.seasons[year]
-    if record.is_mlb:
-        lines, start_share = season.lines.reindex(rest.index), rest["start_share"]
-        to_come = rest["mean_innings"] / (1 + (INNINGS_A_START - 1) * start_share)
-        so_far = derive_war(games).where(season.lines["innings"].notna()).reindex(rest.index, fill_value=0)
-        thrown, stored = estimated_innings(games).groupby(games["pitcher"]).sum(), share_of_days_stored(games)
-        lines = lines.assign(
-            name=rest["name"],
-            innings=rest["mean_innings"].add(thrown / stored, fill_value=0),
-            games=lines["games"].fillna(0) / stored + to_come,
-            starts=lines["starts"].fillna(0) / stored + to_come * start_share,
-            war=so_far / stored + rest["war"],
-        )
-        # One who missed last season, and has not pitched in this one, has been gone too long.
-        listed = season.lines.index.union(record.seasons[year - 1].lines.index if year - 1 in record.seasons else [])
-        season = replace(season, lines=lines[lines.index.isin(listed)], finished=True)
+    lines, start_share = season.lines.reindex(rest.index), rest["start_share"]
+    to_come = rest["mean_innings"] / (1 + (INNINGS_A_START - 1) * start_share)
+    so_far = derive_war(games).where(season.lines["innings"].notna()).reindex(rest.index, fill_value=0)
+    thrown, stored = estimated_innings(games).groupby(games["pitcher"]).sum(), share_of_days_stored(games)
+    lines = lines.assign(
+        name=rest["name"],
+        innings=rest["mean_innings"].add(thrown / stored, fill_value=0),
+        games=lines["games"].fillna(0) / stored + to_come,
+        starts=lines["starts"].fillna(0) / stored + to_come * start_share,
+        war=so_far / stored + rest["war"],
+    )
+    # One who missed last season, and has not pitched in this one, has been gone too long.
+    listed = season.lines.index.union(record.seasons[year - 1].lines.index if year - 1 in record.seasons else [])
+    season = replace(season, lines=lines[lines.index.isin(listed)], finished=True)
     rows = before_season(replace(record, seasons=record.seasons | {year: season}), year + 1, share_played(record))
     return rows.assign(as_of=games["game_date"].max()).reset_index()
 

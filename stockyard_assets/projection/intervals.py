@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from stockyard_assets.compute.groups import or_else
 from stockyard_assets.grades.rollups import Z_90
 from stockyard_assets.projection.career import BATTERS_AN_INNING
 from stockyard_assets.projection.conformal import LocalQuantiles
@@ -17,8 +16,6 @@ from stockyard_assets.store.tables.projections import MIN_INNINGS, RATES
 
 # The variance of one inning's ERA or FIP, for each run of its mean, from the gap between odd and even games.
 LUCK_A_RUN = {"era": 18.0, "fip": 8.0}
-# Where innings are not projected, a rate's interval is for this many.
-INNINGS_ELSEWHERE = 40
 LONG_START = 7
 # Sampling error could otherwise make a true level look certain. This is the luck of a thousand innings.
 SUREST_INNINGS = 1000
@@ -79,12 +76,12 @@ class Intervals(BaseModel):
 
     def predict(self, rows: pd.DataFrame, horizon: str) -> pd.DataFrame:
         parts = [self.rates[rate].predict(rows, rate, horizon) for rate in RATES]
-        return pd.concat([*parts, *([self.workload.predict(rows)] if rows["innings"].notna().all() else [])], axis=1)
+        return pd.concat([*parts, self.workload.predict(rows)], axis=1)
 
 
 def expected_innings(rows: pd.DataFrame, horizon: str) -> np.ndarray:
     """Roughly what he throws if he reaches the minimum."""
-    return or_else(np.hypot(rows["innings"].to_numpy(float), MIN_INNINGS[horizon]), INNINGS_ELSEWHERE)
+    return np.hypot(rows["innings"].to_numpy(float), MIN_INNINGS[horizon])
 
 
 def _luck(rows: pd.DataFrame, rate: str) -> pd.Series:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
@@ -17,7 +16,6 @@ from stockyard_assets.store.tables.projections import MIN_INNINGS, PITCHER_SEASO
 
 SHIPPED = Path(__file__).with_suffix(".json")
 MIN_SEASONS = {WHOLE_SEASON: 2, REST_OF_SEASON: 1}
-TOTALS = ["chance_to_pitch", "innings", "war"]
 # Rows from before a season and from within one share these, each leaving the other's empty.
 COLUMNS = [*PITCHER_SEASONS.names, "share_left", "planned_innings", "outcome_innings"]
 
@@ -32,12 +30,11 @@ class Projector(BaseModel):
     worth: Linear
     intervals: dict[str, Intervals]
 
-    def project(self, rows: pd.DataFrame, horizon: str, is_mlb: bool = True) -> pd.DataFrame:
-        """`rows` are the whole league's on one date. Other leagues get no innings or WAR."""
+    def project(self, rows: pd.DataFrame, horizon: str) -> pd.DataFrame:
+        """`rows` are the whole league's on one date."""
         rows = rows.reindex(columns=COLUMNS)
         rows = rows.join(self.rates.predict(rows))
         rows = with_war(rows.join(self.innings[horizon].predict(rows, horizon)), self.worth)
-        rows = rows if is_mlb else rows.assign(**dict.fromkeys(TOTALS, np.nan))
         facts = {"horizon": horizon, "uses_grades": rows["graded_pitches"].notna(), "own_fit": self.own_fit}
         return pd.concat([rows, self.intervals[horizon].predict(rows, horizon), pd.DataFrame(facts)], axis=1)
 
@@ -48,7 +45,7 @@ def shipped_projector() -> Projector:
     return Projector.model_validate_json(SHIPPED.read_bytes())
 
 
-def fit_projector(rows: pd.DataFrame, season: int, shipped: Projector | None, is_mlb: bool = True) -> Projector:
+def fit_projector(rows: pd.DataFrame, season: int, shipped: Projector | None) -> Projector:
     """`rows` have `COLUMNS`, and are of earlier seasons. Without `shipped`, they must be enough for every part."""
     if shipped and rows.empty:
         return shipped
@@ -67,10 +64,7 @@ def fit_projector(rows: pd.DataFrame, season: int, shipped: Projector | None, is
             unseen = pd.concat([unseen, innings[horizon].predict(part.drop(unseen.index), horizon)])
         parts[horizon] = part.join(unseen)
     worth = shipped.worth if shipped and not is_own[WHOLE_SEASON] else fit_worth(_with_totals(parts[WHOLE_SEASON]))
-    intervals = {
-        horizon: _fit_intervals(with_war(part, worth) if is_mlb else part.assign(innings=np.nan), horizon, shipped)
-        for horizon, part in parts.items()
-    }
+    intervals = {horizon: _fit_intervals(with_war(part, worth), horizon, shipped) for horizon, part in parts.items()}
     return Projector(
         through=season - 1, own_fit=is_own[WHOLE_SEASON], rates=rates, innings=innings, worth=worth, intervals=intervals
     )

@@ -57,19 +57,18 @@ class Record:
     """`game_lines` with `held_out_grades`, of the seasons whose pitchers stand for the league."""
     people: pd.DataFrame
     """`season`, `pitcher`, `name` and `born`, a row for each source that had him in that season."""
-    is_mlb: bool = True
 
     @classmethod
-    def of(cls, lines: pd.DataFrame, games: pd.DataFrame, people: pd.DataFrame, is_mlb: bool = True) -> Record:
+    def of(cls, lines: pd.DataFrame, games: pd.DataFrame, people: pd.DataFrame) -> Record:
         seasons: dict[int, Season] = {}
         for year in sorted({*lines["season"], *games["season"]}):
-            final = lines[(lines["season"] == year) & lines["final"] & is_mlb]
+            final = lines[(lines["season"] == year) & lines["final"]]
             if season := _finished(final, year, [earlier for earlier in seasons.values() if earlier.finished]):
                 seasons[year] = season
             elif len(played := games[games["season"] == year]):
                 seasons[year] = Season.of(counted_rates(played), year, finished=False, exhaustive=True)
         listed = lines[["season", "pitcher", "name"]].assign(born=lines["season"] - lines["age"])
-        return cls(seasons, games, pd.concat([people, listed]).sort_values("season", kind="stable"), is_mlb)
+        return cls(seasons, games, pd.concat([people, listed]).sort_values("season", kind="stable"))
 
     def before(self, year: int) -> Record:
         return replace(

@@ -17,7 +17,7 @@ def project_every_season(record: Record, pitcher_seasons: pd.DataFrame) -> tuple
     projectors, projected = {}, []
     first_needed = min([*record.games["season"].unique(), max(record.seasons, default=0) + 1])
     for year in sorted({*record.seasons, *(year + 1 for year in record.seasons)}):
-        projector = fit_projector(training_rows(known, year), year, shipped_projector(), record.is_mlb)
+        projector = fit_projector(training_rows(known, year), year, shipped_projector())
         rows, planned = pitcher_seasons[pitcher_seasons["season"] == year], pd.Series(dtype=float)
         if len(rows) and (projector.own_fit or year >= first_needed):
             projected.append(projector.project(rows, WHOLE_SEASON)[PROJECTIONS.names])
@@ -51,7 +51,7 @@ def project_in_season(projector: Projector, record: Record, planned: pd.Series) 
     """The rest of the season that `record` ends in, if any is left, and the next one."""
     rest = for_rest_of_season(record, planned)
     # A season can run a few days past its usual end.
-    rest = projector.project(rest.assign(share_left=rest["share_left"].clip(1e-3)), REST_OF_SEASON, record.is_mlb)
+    rest = projector.project(rest.assign(share_left=rest["share_left"].clip(1e-3)), REST_OF_SEASON)
     parts = [rest] if share_played(record) < 1 else []
-    parts.append(projector.project(for_next_season(record, rest), WHOLE_SEASON, record.is_mlb))
+    parts.append(projector.project(for_next_season(record, rest), WHOLE_SEASON))
     return pd.concat([part.reindex(columns=PROJECTIONS.names) for part in parts], ignore_index=True)

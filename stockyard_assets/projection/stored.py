@@ -45,13 +45,15 @@ def past_seasons(store: Store) -> list[int]:
 
 
 def read_record(store: Store, seasons: Sequence[int]) -> Record:
-    lines, is_mlb = store.read(PITCHING_LINES, seasons), Settings.load(store).league == MLB
-    return Record.of(lines, read_games(store, seasons), _people(store, seasons), is_mlb)
+    return Record.of(store.read(PITCHING_LINES, seasons), read_games(store, seasons), _people(store, seasons))
 
 
 def read_games(store: Store, seasons: Sequence[int]) -> pd.DataFrame:
-    """A pitcher is measured against the season's others, so a season with only a selection of them is left out."""
-    games = store.read(GAME_LINES, seasons)
+    """A pitcher is measured against the season's others, so a season with only a selection of them is left out.
+
+    So is any league but MLB. With college pitchers, intervals learned from MLB's covered far too little.
+    """
+    games = store.read(GAME_LINES, seasons if Settings.load(store).league == MLB else [])
     usable = [year for year, rows in games.groupby("season") if is_cross_section(rows, rows["pitches"].sum())]
     return games[games["season"].isin(usable)].merge(store.read(HELD_OUT_GRADES, seasons), "left")
 

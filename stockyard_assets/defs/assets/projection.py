@@ -3,6 +3,7 @@
 from typing import Any
 
 from stockyard_assets.baseball.calendar import is_over, last_season_that_may_be_over, today
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.defs.assets.grades import pitch_grades, pitcher_grades
 from stockyard_assets.defs.assets.pitches import game_lines, pitch_features, pitchers, pitches
 from stockyard_assets.defs.assets.sources import reported_lines
@@ -18,6 +19,7 @@ from stockyard_assets.store.tables.projections import (
     HELD_OUT_GRADES,
     IN_SEASON_PROJECTIONS,
     INTERVAL_WIDTH_DRIVERS,
+    ONLY_MLB,
     PITCHER_SEASONS,
     PRESEASON_PROJECTIONS,
     PROJECTIONS,
@@ -57,6 +59,10 @@ def held_out_grades(season: int, store: Store) -> Any:
 PAST = [pitching_lines, game_lines, held_out_grades, pitchers]
 
 
+def why_skipped(store: Store) -> str:
+    return TOO_LITTLE_HISTORY if Settings.load(store).league == MLB else ONLY_MLB
+
+
 def fitting_state(store: Store) -> Any:
     return store.champion_id(), Settings.load(store).league, last_season_that_may_be_over(today())
 
@@ -90,7 +96,7 @@ def war_projections(store: Store) -> Built:
     preseason = store.read(WAR_MODEL)
     tables = {WAR_PROJECTIONS: (own := preseason[preseason["own_fit"]]), PRESEASON_PROJECTIONS: preseason}
     if own.empty:
-        return Built(tables, metadata={"skipped": TOO_LITTLE_HISTORY})
+        return Built(tables, metadata={"skipped": why_skipped(store)})
     groups, rates = backtest.coverage_by_group(own), backtest.coverage_by_rate(own, store.read(PITCHER_SEASONS))
     check_results = {
         COVERS: backtest.check_coverage(groups[:1]),
@@ -129,7 +135,7 @@ def projections(store: Store) -> Any:
 def interval_width_drivers(store: Store) -> Built:
     war = store.read(WAR_PROJECTIONS)
     if not (war["role"] == "starter").any():
-        return Built(metadata={"skipped": TOO_LITTLE_HISTORY})
+        return Built(metadata={"skipped": why_skipped(store)})
     from stockyard_assets.projection.width_drivers import explain_widths, summarise_drivers
     from stockyard_assets.reports.projection_plots import width_beeswarm
 

@@ -11,6 +11,7 @@ QUANTILES = (0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95)
 QUANTILE_NAMES = ["war_low", "war_p10", "war_p25", "war_p50", "war_p75", "war_p90", "war_high"]
 YEARS_OF_HISTORY = 3
 TOO_LITTLE_HISTORY = "WAR projections need three finished seasons of lines, with every pitcher in the last two."
+ONLY_MLB = "Projections are made only for MLB, since their intervals do not hold in other leagues."
 HISTORY = {
     "war": "WAR, 2020 scaled to 162 games",
     "innings": "Innings, scaled likewise",
@@ -150,7 +151,7 @@ def _projections(name: str, grain: str, by_season: bool = False) -> Table:
         Column("as_of", DATE, "It knows of nothing after this day"),
         Column("horizon", TEXT, "`season`, from earlier seasons only, or `rest_of_season`"),
         *(column for rate, doc in RATES.items() for column in _rate_columns(rate, doc)),
-        optional("chance_to_pitch", FLOAT, "That he pitches at all. Empty outside MLB, as innings and WAR are", (0, 1)),
+        optional("chance_to_pitch", FLOAT, "That he pitches at all", (0, 1)),
         optional("innings", FLOAT, "The mean if he pitches at all", (0, 260)),
         optional("innings_low", FLOAT, "Lower end of the 90% interval, which allows for his throwing none"),
         optional("innings_high", FLOAT, "Upper end"),
