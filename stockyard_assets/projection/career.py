@@ -12,9 +12,11 @@ from stockyard_assets.store.tables.projections import SIGNALS, USAGE
 DECAY, FAST_DECAY, INNINGS_TO_KNOW_A_ROLE = 0.65, 0.15, 30
 # Innings of league-average pitching added to each rate: the noisier the rate, the more.
 BALLAST_INNINGS = {
-    **{"strikeouts": 70, "whiffs": 25, "walks": 70, "home_runs": 300, "fly_balls": 60, "runs": 400},
+    **{"strikeouts": 40, "whiffs": 16, "walks": 70, "home_runs": 300, "fly_balls": 60, "runs": 400},
     **{"speed": 0.5, "starts": 0.5},
 }
+# Form comes and goes by the season, so however long one is, it says no more of these rates than this many innings.
+FORM_INNINGS = {"strikeouts": 200, "whiffs": 200}
 BATTERS_AN_INNING = 4.25
 # Grades fade by the day. Nobody pitches in winter, so a year counts as fewer days than it has.
 HALF_LIFE_DAYS, DAYS_A_YEAR = 130, 260
@@ -73,7 +75,7 @@ def career_rates(samples: Mapping[int, pd.DataFrame], season: int, played: float
         return np.bincount(who, weights * np.nan_to_num(values)) / (sample + BALLAST_INNINGS[name])
 
     weights = innings * season_weights(seasons, season, played) * DECAY**wait
-    career = {name: shrunk(name, weights) for name in rates}
+    career = {name: shrunk(name, weights / (1 + innings / FORM_INNINGS.get(name, np.inf))) for name in rates}
     lately = season_weights(seasons, season, played, FAST_DECAY)
     at_once = lately * innings.clip(0.3, INNINGS_TO_KNOW_A_ROLE)
     career |= {

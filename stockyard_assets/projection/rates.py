@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from stockyard_assets.projection.career import DECAY
 from stockyard_assets.projection.regression import Linear, fit_ridge, folds_of
 from stockyard_assets.store.tables.projections import CAREER, DRIVERS, RATES, SIGNALS
 
@@ -120,7 +121,9 @@ def _news(rows: pd.DataFrame, usual: np.ndarray) -> pd.DataFrame:
     beyond = rows[[f"graded_{name}" for name in SIGNALS]].set_axis(list(SIGNALS), axis=1) - usual
     pitches = rows["graded_pitches"].to_numpy(float)[:, None]
     trusted = pitches / (pitches + np.array([BALLAST_PITCHES[name] for name in SIGNALS]))
-    news = (beyond * trusted).mul(0.75 + 0.75 * unproven(rows), axis=0)
+    # Most rows that teach the weights are from within a season. Over a winter, grades age as lines do.
+    kept = np.where(rows["share_left"].isna(), DECAY, 1)
+    news = (beyond * trusted).mul(kept * (0.75 + 0.75 * unproven(rows)), axis=0)
     return _centred(news, rows["latest_innings"] * news["stuff"].notna(), rows["as_of"]).fillna(0)
 
 
