@@ -73,7 +73,7 @@ def show(rows: pd.DataFrame, format: Format, columns: Sequence[str], out: Path |
         say(f"{note}\nWrote {out}")
     elif format == Format.table:
         _print_table(rows, columns)
-        note = _with_legend(note, [rows])
+        note = with_legend(note, [rows])
         typer.echo(f"\n{note}" if len(rows) else f"Nothing to list. {note}")
     else:
         typer.echo(serialise(rows, format), nl=False)
@@ -95,7 +95,7 @@ def show_sections(
         for name, (rows, columns) in sections.items():
             _print_table(rows, columns, name.replace("_", " ").capitalize())
         print_more()
-        typer.echo(f"\n{_with_legend(note, [rows for rows, _ in sections.values()])}")
+        typer.echo(f"\n{with_legend(note, [rows for rows, _ in sections.values()])}")
     elif format == Format.json:
         lists = {name: json.loads(serialise(rows, format)) for name, (rows, _) in sections.items()}
         typer.echo(json.dumps(lists | {"note": note}, ensure_ascii=False))
@@ -116,7 +116,7 @@ def _print_table(rows: pd.DataFrame, columns: Sequence[str], title: str | None =
     print_records(readable(rows[[name for name in (*columns, *beside) if name in rows]]), title)
 
 
-def _with_legend(note: str, tables: Sequence[pd.DataFrame]) -> str:
+def with_legend(note: str, tables: Sequence[pd.DataFrame]) -> str:
     from stockyard_assets.reports.wording import legend
 
     return " ".join([note, *legend(tables, said_of_estimates="Estimated" in note)])

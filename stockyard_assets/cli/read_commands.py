@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Out, Season
-from stockyard_assets.cli.output import WITH_MARGINS, print_records, say, show, show_sections
+from stockyard_assets.cli.output import WITH_MARGINS, print_records, say, show, show_sections, with_legend
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 
@@ -127,7 +127,7 @@ def compare(
         for title, records in comparison_records(rows).items():
             print_records(records, title)
         _print_drivers(dict(zip(side_names(rows), rows["projected_drivers"].fillna(""), strict=True)))
-        typer.echo(f"\n{rows.attrs['note']}")
+        typer.echo(f"\n{with_legend(rows.attrs['note'], [rows])}")
     else:
         show(rows, format, [])
     if out:

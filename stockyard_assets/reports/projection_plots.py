@@ -54,8 +54,9 @@ def projection_figure(projections: pd.DataFrame, footer: str) -> Figure:
 def draw_comparison(comparison: pd.DataFrame, footer: str) -> Figure:
     """Grades with their intervals, results, and then the two projections."""
     rows, names = comparison.to_dict("records"), side_names(comparison)
-    figure = Figure((11, 8.6), layout="constrained")
-    above, below = figure.subfigures(2, 1, squeeze=False, height_ratios=[3.6, 5])[:, 0]
+    heights = [3.6, 5] if comparison["projected_season"].notna().any() else [3.9]
+    figure = Figure((11, sum(heights)), layout="constrained")
+    above, *below = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)[:, 0]
     grades, results = above.subplots(1, 2, width_ratios=[3, 2])
     shown = [*BOX_SCORE, "actual_runs_per_100", "gap_per_100"]
     for side, (row, colour) in enumerate(zip(rows, SIDES, strict=True)):
@@ -78,7 +79,7 @@ def draw_comparison(comparison: pd.DataFrame, footer: str) -> Figure:
     projected = [(projected_part(row), row["name"], colour) for row, colour in zip(rows, SIDES, strict=True)]
     if projected := [side for side in projected if pd.notna(side[0]["season"])]:
         labels = [f"{name}, for {period(row).lower()}" for row, name, _ in projected]
-        _draw_projections(below, [row for row, *_ in projected], labels, [colour for *_, colour in projected])
+        _draw_projections(below[0], [row for row, *_ in projected], labels, [colour for *_, colour in projected])
     return _with_footer(figure, footer)
 
 

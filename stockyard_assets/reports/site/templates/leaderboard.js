@@ -20,6 +20,7 @@ function boardRows() {
 
 function leaderboardView() {
   const holder = html("div", { id: "leaderboard" });
+  const hasForecasts = tables.pitchers.some((row) => row.forecast_era != null);
   function draw() {
     // One pitch has no box score, so the list must not stay sorted by a column that is gone.
     if (board.pitchType && resultColumns.some((column) => column.key === board.key)) Object.assign(board, { key: "pitching_plus", direction: "descending" });
@@ -33,7 +34,7 @@ function leaderboardView() {
       numberColumn("Runs/100", "pitching_runs_per_100", 2, { ascending: true }),
       ...(board.pitchType ? [] : resultColumns),
       textColumn("Trust", "trust"),
-      numberColumn("Forecast ERA", "forecast_era", 2, { ascending: true, class: "apart" }),
+      ...(hasForecasts ? [numberColumn("Forecast ERA", "forecast_era", 2, { ascending: true, class: "apart" })] : []),
     ];
     const sortBy = (column) => {
       const ascending = board.key === column.key ? board.direction === "descending" : column.ascending;
@@ -60,7 +61,7 @@ function leaderboardView() {
     html("label", {}, "At least ", control("input", "least", { type: "number", min: 0, step: 50 }), " pitches"),
   );
   draw();
-  const lede = "100 is the league and higher is better. Runs/100 is Pitching against the league, where negative is good. Forecast ERA is his projection, and not a grade.";
+  const lede = "100 is the league and higher is better. Runs/100 is Pitching against the league, where negative is good." + (hasForecasts ? " Forecast ERA is his projection, and not a grade." : "");
   return [html("h1", {}, `${contents.season} leaderboard`), html("p", { class: "lede" }, `${contents.note} ${lede} ${RESULTS_HINT}`), html("section", {}, controls, holder)];
 }
 
