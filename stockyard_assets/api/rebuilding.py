@@ -11,7 +11,8 @@ from stockyard_assets.grades.rollups import grade_table
 from stockyard_assets.grades.scale import outing_run_values, season_constants
 from stockyard_assets.grades.seasons import grade_stored_season
 from stockyard_assets.models.bundle import champion_or_shipped, is_in_sample
-from stockyard_assets.pitches.completeness import season_completeness
+from stockyard_assets.pitches.completeness import game_completeness, season_completeness
+from stockyard_assets.pitches.game_lines import GAME_LINE_COLUMNS, build_game_lines
 from stockyard_assets.pitches.pitchers import describe_pitchers
 from stockyard_assets.pitches.table import build_pitch_tables, with_status
 from stockyard_assets.pitches.targets import TARGET_SOURCE_COLUMNS, build_targets
@@ -24,7 +25,7 @@ from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
 from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
 from stockyard_assets.store.tables.grades import GAME_GRADES, OUTING_RUN_VALUES, PITCH_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, REPORTED_LINES, SCHEDULE
-from stockyard_assets.store.tables.pitches import GAME_COMPLETENESS, PITCHES, SEASON_COMPLETENESS
+from stockyard_assets.store.tables.pitches import PITCHES, SEASON_COMPLETENESS
 from stockyard_assets.store.tables.projections import FORECASTS, HELD_OUT_GRADES, IN_SEASON_PROJECTIONS
 from stockyard_assets.store.tables.sources import DEVICE_PITCHES, RAW_PITCHES
 
@@ -49,9 +50,10 @@ def rebuild(table: Table, then: Store, now: Store, day: pd.Timestamp) -> pd.Data
         # An export or a download has the season's totals, which cannot be cut at a date.
         REPORTED_LINES: pd.DataFrame,
         SEASON_COMPLETENESS: lambda: season_completeness(
-            now.read(GAME_COMPLETENESS, season, where=so_far), set(), read(SCHEDULE), day.date()
+            game_completeness(read(PITCHES)), set(), read(SCHEDULE), day.date()
         ),
-        GAME_LINES: lambda: now.read(GAME_LINES, season, where=so_far),
+        # Whether a gap is a hole depends on how many others the season has.
+        GAME_LINES: lambda: build_game_lines(read(PITCHES, GAME_LINE_COLUMNS)),
         PITCHERS: lambda: describe_pitchers(then, season, now.read(PITCHERS, season).set_index("pitcher")["name"]),
         PITCH_FEATURES: lambda: build_features(read(PITCHES, FEATURE_SOURCE_COLUMNS)),
         RUN_VALUE_TARGETS: lambda: build_targets(read(PITCHES, TARGET_SOURCE_COLUMNS), bundle.run_values),
