@@ -20,7 +20,7 @@ from stockyard_assets.reports.arsenals import arsenals, ranked_pitchers
 from stockyard_assets.reports.projection_tables import LEGEND, describe_drivers, period, projection_cells
 from stockyard_assets.reports.results import with_results
 from stockyard_assets.reports.waterfall import Subject, feature_bars, fold
-from stockyard_assets.reports.wording import provenance
+from stockyard_assets.reports.wording import legend, provenance
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS, STUFF_SENSITIVITY
 from stockyard_assets.store.tables.features import PITCH_FEATURES
@@ -46,10 +46,13 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]
     units = arsenals(store, season).merge(store.read(STUFF_SENSITIVITY, season), "left")
     projections = made_after(store, season)
     projections = projections[projections["pitcher"].isin(pitchers["pitcher"])]
+    on_mlb_scale = [f"{name}_mlb" for name in PLUS_NAMES]
     tables = {
         "pitchers": pitchers,
         "arsenals": units.drop(columns=["season", "name", "role", "in_sample", "last_game"]),
-        "splits": store.read(PITCHER_SPLIT_GRADES, season, ["pitcher", "stand", "pitches", *PLUS_NAMES]),
+        "splits": store.read(
+            PITCHER_SPLIT_GRADES, season, ["pitcher", "stand", "pitches", "guess", *PLUS_NAMES, *on_mlb_scale]
+        ),
         "games": regular_season(games)[
             ["pitcher", "game_date", "pitches", "stuff_plus", "command_plus", "pitching_plus"]
         ],
@@ -67,6 +70,7 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> dict[str, Any]
             is_in_sample(store, season),
             describe_holes(store.read(SEASON_COMPLETENESS, season)),
         ),
+        "legend": " ".join(legend([pitchers, units], said_of_estimates=False)),
         "model": bundle.id,
         "simulated": store.simulated,
         "falseAlarmRate": FALSE_ALARM_RATE,

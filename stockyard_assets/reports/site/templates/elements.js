@@ -29,11 +29,13 @@ const pitcherLink = (row) => html("a", { href: `#pitcher-${row.pitcher}` }, row.
 
 const textColumn = (title, key, show = (row) => row[key]) => ({ title, key, show, class: "text", ascending: true });
 const numberColumn = (title, key, places, more) => ({ title, key, show: (row) => fixed(row[key], places), ...more });
+const marked = (row, grade) => fixed(row[`${grade}_plus`]) + (row.guess ? "?" : "");
+const onMlbScale = (row, grade) => (row[`${grade}_plus_mlb`] == null ? "" : ` [${fixed(row[`${grade}_plus_mlb`])}]`);
 const gradeColumns = (withMargin) =>
   Object.entries(GRADES).map(([grade, title]) => ({
     title,
     key: `${grade}_plus`,
-    show: (row) => [fixed(row[`${grade}_plus`]), withMargin && html("small", {}, ` ±${fixed(row[`${grade}_plus_margin`])}`)],
+    show: (row) => [marked(row, grade), withMargin && html("small", {}, ` ±${fixed(row[`${grade}_plus_margin`])}`), html("small", {}, onMlbScale(row, grade))],
     style: (row) => `background:${tint(Math.max(-0.45, Math.min(0.45, (row[`${grade}_plus`] - 100) / 70)))}`,
   }));
 

@@ -62,7 +62,7 @@ function leaderboardView() {
   );
   draw();
   const lede = "100 is the league and higher is better. Runs/100 is Pitching against the league, where negative is good." + (hasForecasts ? " Forecast ERA is his projection, and not a grade." : "");
-  return [html("h1", {}, `${contents.season} leaderboard`), html("p", { class: "lede" }, `${contents.note} ${lede} ${RESULTS_HINT}`), html("section", {}, controls, holder)];
+  return [html("h1", {}, `${contents.season} leaderboard`), html("p", { class: "lede" }, `${contents.note} ${contents.legend} ${lede} ${RESULTS_HINT}`), html("section", {}, controls, holder)];
 }
 
 const moverColumns = [

@@ -11,7 +11,7 @@ function tiles(him) {
   const grades = Object.entries(GRADES).map(([grade, name]) => {
     const percentile = him[`${grade}_percentile`];
     const standing = percentile == null ? "" : ` · above ${fixed(percentile)}% of ${him.role}s`;
-    return html("div", { class: "tile" }, name, html("b", {}, fixed(him[`${grade}_plus`])), `±${fixed(him[`${grade}_plus_margin`])}${standing}`);
+    return html("div", { class: "tile" }, name, html("b", {}, marked(him, grade)), `±${fixed(him[`${grade}_plus_margin`])}${onMlbScale(him, grade)}${standing}`);
   });
   const period = contents.projections.byPitcher[him.pitcher]?.[0][0];
   const forecast = him.forecast_era != null && html("div", { class: "tile apart" }, "Forecast ERA", html("b", {}, fixed(him.forecast_era, 2)), period);
@@ -95,6 +95,7 @@ function pitcherView(him) {
     html("h1", {}, him.name),
     html("p", { class: "lede" }, `${contents.season} · ${him.team} · ${him.hand}HP ${him.role} · ${him.pitches.toLocaleString("en")} pitches, trust ${him.trust}${eras}`),
     tiles(him),
+    hint(`${contents.legend} ${him.estimated ? `Estimated for him, not measured: ${him.estimated}.` : ""}`),
     section("Results", table([numberColumn("Runs/100", "pitching_runs_per_100", 2), ...resultColumns], [him]), hint(RESULTS_HINT)),
     arsenalSection(arsenal),
     html(
