@@ -23,13 +23,13 @@ from stockyard_assets.api.folders import (
     season_note,
 )
 from stockyard_assets.api.grading import Pitches, graded_file
-from stockyard_assets.compute.groups import mean_over_pitches
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.pitches.search import find_pitch_type
+from stockyard_assets.reports.glossary import MOVER_UNITS
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
-from stockyard_assets.store.tables.grades import GAME_GRADES, PLUS_NAMES
+from stockyard_assets.store.tables.grades import GAME_GRADES
 from stockyard_assets.store.tables.shap import UNIT_FEATURES
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Outing:
 
     title: str
     grades: pd.DataFrame
-    """This outing's four grades, and his normal ones."""
+    """This outing's four grades, and his normal ones against the same mix of left- and right-handed batters."""
     pitch_types: pd.DataFrame
     shapes: pd.DataFrame
     """One row a pitch type and quantity, with `now`, `normal`, `usual_range`, `z` and `verdict`."""
@@ -90,8 +90,7 @@ def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing
     title, note = f"{game['name']}, {game['game_date']:%Y-%m-%d}", season_note(store, int(game["season"]))
     grades = [{"outing": "this one"} | game.to_dict()]
     if len(baseline):
-        normal = mean_over_pitches(baseline, ["pitcher"], PLUS_NAMES).iloc[0]
-        grades.append({"outing": f"previous {len(baseline)}", "pitches": baseline["pitches"].sum(), **normal})
+        grades.append({"outing": f"previous {len(baseline)}", "pitches": baseline["pitches"].sum(), **review.normal})
 
     def waterfall() -> Waterfall:
         if baseline.empty:
@@ -112,7 +111,7 @@ def movers(date: Day = None, days: int = 1, data_dir: DataDir = None) -> pd.Data
     rows = store.read(MOVERS, season)
     rows = rows[rows["game_date"].between(last - pd.Timedelta(days=days - 1), last)]
     rows = rows.drop_duplicates(["pitcher", "change", "pitch_type"]).sort_values("z", key=abs, ascending=False)
-    return noted(rows, season_note(store, season, last))
+    return noted(rows.assign(unit=rows["change"].map(MOVER_UNITS)), season_note(store, season, last))
 
 
 def whatif(

@@ -22,7 +22,7 @@ def start(
 ) -> None:
     """One outing, by default his latest, against his own normal. --out draws what moved his Stuff+."""
     from stockyard_assets import api
-    from stockyard_assets.reports.outing_tables import shape_summary
+    from stockyard_assets.reports.outing_tables import shape_legend, shape_summary
 
     outing = api.start(name, date, data_dir)
     shapes = shape_summary(outing.shapes) if format == Format.table else outing.shapes
@@ -32,7 +32,7 @@ def start(
         "pitch_types": (outing.pitch_types, ["pitch_type", "pitches", *PLUS_NAMES]),
         "innings": (outing.innings, ["inning", "pitches", "fastball_mph", *PLUS_NAMES]),
     }
-    legend = "In brackets: the change from his normal, net of the park. ▲ ▼: beyond his usual variation. "
+    legend = shape_legend(outing.shapes)
     show_sections(outing.title, sections, format, legend + outing.note if format == Format.table else outing.note)
     if out:
         api.save_figure(outing.figure(), out)
@@ -51,7 +51,7 @@ def movers(
     show(
         api.movers(date, days, data_dir),
         format,
-        ["name", "team", "game_date", "change", "pitch_type", "before", "now", "z"],
+        ["name", "team", "game_date", "change", "pitch_type", "pitches", "before", "now", "unit", "z"],
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.compute.groups import Groups
+from stockyard_assets.store.tables.daily import ESTIMATED_MEANS
 
 BASELINE_OUTINGS, MIN_BASELINE_OUTINGS = 12, 3
 # The league's variation counts as this many of his own outings.
@@ -16,6 +17,8 @@ MAD_TO_SD = 1.4826
 MIN_PITCHES_FOR_A_NORM = 20
 # In outings' worth of evidence.
 PRIOR_OF_NO_SHIFT = 0.3
+# In plus points, between pitchers who throw the same type.
+PLATOON_GAP_SD = 7.0
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,14 @@ class GameShifts:
         self._known_in_outing = self._outing.total(self._known)
 
     def of_everyone(self, quantity: str) -> np.ndarray:
-        return self._shift(quantity, self._game.total)
+        return self._shift(quantity, self._outings[quantity].to_numpy(float), self._game.total)
 
-    def of_the_others(self, quantity: str) -> np.ndarray:
+    def of_the_others(self, quantity: str, values: np.ndarray) -> np.ndarray:
         """For each row, leaving out its own pitcher."""
-        return self._shift(quantity, lambda values: self._game.total(values) - self._outing.total(values))
+        return self._shift(quantity, values, lambda parts: self._game.total(parts) - self._outing.total(parts))
 
-    def _shift(self, quantity: str, total: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        noise, values = NOISE[quantity], self._outings[quantity].to_numpy(float)
+    def _shift(self, quantity: str, values: np.ndarray, total: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        noise = NOISE[quantity]
         residual = values - self._elsewhere(self._pitches * values) / self._pitches_elsewhere.clip(1)
         weight = self._known / (noise.game**2 * self._known_in_outing + noise.pitch**2)
         return total(weight * residual) / (total(weight) + PRIOR_OF_NO_SHIFT / noise.game**2)
@@ -69,6 +72,25 @@ class GameShifts:
     def _elsewhere(self, values: np.ndarray) -> np.ndarray:
         """Norms come from other parks, so that a fault at home does not hide in them."""
         return self._same_pitch.total(values) - self._same_park.total(values)
+
+
+def platoon_gaps(outings: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, how much higher that pitch's Stuff+ is against batters of his own hand, and the variance of that.
+
+    It is measured within games, where his stuff is the same for both sides, and shrunk toward the type's own.
+    """
+    share, gap = outings.reindex(columns=["same_side_share", "platoon_gap"]).to_numpy(float).T
+    weight = np.nan_to_num(outings["pitches"].to_numpy() * share * (1 - share)) / NOISE["stuff_plus"].pitch ** 2
+    weighted, prior = weight * np.nan_to_num(gap), 1 / PLATOON_GAP_SD**2
+    same_type, same_pitch = Groups(outings["pitch_type"]), Groups(outings["pitcher"], outings["pitch_type"])
+    league = same_type.total(weighted) / (same_type.total(weight) + prior)
+    variance = 1 / (same_pitch.total(weight) + prior)
+    return variance * (same_pitch.total(weighted) + prior * league), variance
+
+
+def is_estimated(outings: pd.DataFrame, quantity: str) -> np.ndarray:
+    mark = ESTIMATED_MEANS.get(quantity)
+    return outings[mark].eq(True).to_numpy() if mark in outings else np.zeros(len(outings), bool)
 
 
 class Baselines:
@@ -85,24 +107,46 @@ class Baselines:
         self._baseline = np.maximum(recent_from - BASELINE_OUTINGS, first), recent_from
 
     def compare(self, quantity: str) -> pd.DataFrame:
-        """For each row: `now`, `before`, their difference's `error`, `z` and its `freedom`. NaN without a baseline."""
-        net = (self._outings[quantity].to_numpy(float) - self._shifts.of_the_others(quantity))[self._order]
-        noise, level = NOISE[quantity], net.mean()
-        value = net - level
-        weight = 1 / (noise.game**2 + noise.pitch**2 / self._outings["pitches"].to_numpy()[self._order])
+        """For each row: `now`, `before`, their difference's `error`, `z` and its `freedom`, and the `pitches` of now.
+
+        They are NaN without a baseline. An estimate is no evidence of a change, and is no part of a baseline.
+        Stuff+ `before` is what his baseline would have been against the batters' sides of `now`.
+        """
+        measured = ~is_estimated(self._outings, quantity)[self._order]
+        pitches, noise = self._outings["pitches"].to_numpy()[self._order] * measured, NOISE[quantity]
+        share, gap, gap_variance = self._sides(quantity)
+        raw = self._outings[quantity].to_numpy(float) - (gap * share)[self._back]
+        net = (raw - self._shifts.of_the_others(quantity, raw))[self._order]
+        value, weight = net - (level := net.mean()), pitches / (noise.game**2 * pitches + noise.pitch**2)
         mass, total, squares = (_sums(weight * value**power, *self._baseline) for power in range(3))
-        outings_before, recent_mass = self._baseline[1] - self._baseline[0], _sums(weight, *self._recent)
-        mass = np.where(outings_before >= MIN_BASELINE_OUTINGS, mass, np.nan)
+        outings_before = _sums(measured, *self._baseline)
+        comparable = measured & (outings_before >= MIN_BASELINE_OUTINGS)
+        mass, recent_mass = (np.where(comparable, sums, np.nan) for sums in (mass, _sums(weight, *self._recent)))
         before, now = total / mass, _sums(weight * value, *self._recent) / recent_mass
         error = np.sqrt(1 / mass + 1 / recent_mass)
         # `NOISE` fixes only the proportions. Its size comes from the changes that this league really shows.
-        typical = np.abs((now - before) / error)[~np.isnan(mass)]
+        typical = np.abs((now - before) / error)[comparable]
         league = (MAD_TO_SD * np.median(typical)) ** 2 if len(typical) >= MIN_COMPARISONS_TO_RESCALE else 1
         freedom = PRIOR_OUTINGS + outings_before - 1
         error *= np.sqrt((PRIOR_OUTINGS * league + (squares - total * before).clip(0)) / freedom)
-        compared = {"before": before + level, "now": now + level, "error": error, "z": (now - before) / error}
-        columns = {name: values[self._back] for name, values in (compared | {"freedom": freedom}).items()}
-        return pd.DataFrame(columns, self._outings.index, copy=False)
+        share_now = _sums(weight * share, *self._recent) / recent_mass
+        error = np.sqrt(error**2 + gap_variance * (share_now - _sums(weight * share, *self._baseline) / mass) ** 2)
+        compared = {
+            "before": before + level + gap * share_now,
+            "now": now + level + gap * share_now,
+            "error": error,
+            "z": (now - before) / error,
+            "freedom": freedom,
+            "pitches": _sums(pitches, *self._recent),
+        }
+        return pd.DataFrame({name: row[self._back] for name, row in compared.items()}, self._outings.index, copy=False)
+
+    def _sides(self, quantity: str) -> np.ndarray:
+        """The same-side share, the platoon gap and its variance. Only a grade depends on the batter."""
+        if quantity != "stuff_plus":
+            return np.zeros((3, len(self._outings)))
+        share = self._outings.reindex(columns=["same_side_share"]).fillna(0).to_numpy(float)[:, 0]
+        return np.stack([share, *platoon_gaps(self._outings)])[:, self._order]
 
 
 def _sums(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -9,6 +9,8 @@ from stockyard_assets.daily.changes import Baselines
 from stockyard_assets.store.tables.daily import MOVERS
 
 RECENT_OUTINGS = 2
+# With fewer, one mislabelled or mistracked pitch can make the change.
+MIN_RECENT_PITCHES = 10
 # change: (quantity, chance of a false alarm, smallest change worth reading, whether on the primary fastball alone).
 # The chances add up to the stated rate; Stuff+'s is shared among his pitch types.
 TESTS = {
@@ -18,7 +20,7 @@ TESTS = {
     "Stuff+": ("stuff_plus", 0.004, 7.0, False),
 }
 FALSE_ALARM_RATE = sum(chance for _, chance, _, _ in TESTS.values())
-NEW_PITCH_AT_LEAST, NEW_PITCH_SHARE, OLD_PITCH_SHARE, PITCHES_TO_KNOW_AN_ARSENAL = 8, 0.08, 0.005, 250
+NEW_PITCH_SHARE, OLD_PITCH_SHARE, PITCHES_TO_KNOW_AN_ARSENAL = 0.08, 0.005, 250
 
 
 def find_movers(outings: pd.DataFrame, season: int, names: pd.Series) -> pd.DataFrame:
@@ -29,7 +31,8 @@ def find_movers(outings: pd.DataFrame, season: int, names: pd.Series) -> pd.Data
     pitch_types = outings.groupby(["game_pk", "pitcher"])["pitches"].transform("size")
     found, baselines = [_new_pitches(outings)], Baselines(outings, RECENT_OUTINGS)
     for change, (quantity, chance, smallest, fastball_only) in TESTS.items():
-        rows = outings.join(baselines.compare(quantity)).assign(change=change)
+        rows = outings.assign(**baselines.compare(quantity), change=change)
+        rows = rows[rows["pitches"] >= MIN_RECENT_PITCHES]
         rows = rows[
             ((rows["now"] - rows["before"]).abs() >= smallest) & (rows["primary_fastball"] | (not fastball_only))
         ]
@@ -48,10 +51,9 @@ def _new_pitches(outings: pd.DataFrame) -> pd.DataFrame:
     before = so_far.groupby("pitcher").shift(RECENT_OUTINGS, fill_value=0)
     recent, known = so_far - before, before.sum(axis=1)
     share, old_share = recent.div(recent.sum(axis=1), axis=0), before.div(known.clip(1), axis=0)
-    is_new = (recent >= NEW_PITCH_AT_LEAST) & (share >= NEW_PITCH_SHARE) & (old_share <= OLD_PITCH_SHARE)
+    is_new = (recent >= MIN_RECENT_PITCHES) & (share >= NEW_PITCH_SHARE) & (old_share <= OLD_PITCH_SHARE)
     is_new = is_new.mul(known >= PITCHES_TO_KNOW_AN_ARSENAL, axis=0)
     is_new &= is_new.groupby("pitcher").cumsum() == 1
-    rows = pd.DataFrame(
-        {"before": 100 * old_share.stack(), "now": 100 * share.stack(), "z": np.sqrt(2 * recent.stack())}
-    )
-    return outings.merge(rows[is_new.stack()].reset_index()).assign(change="new pitch")
+    rows = pd.DataFrame({"before": 100 * old_share.stack(), "now": 100 * share.stack(), "pitches": recent.stack()})
+    rows = outings.drop(columns="pitches").merge(rows[is_new.stack()].reset_index())
+    return rows.assign(change="new pitch", z=np.sqrt(2 * rows["pitches"]))

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.vocabulary import SPRING
+from stockyard_assets.compute.groups import mean_over_pitches
 from stockyard_assets.compute.threads import in_parallel
-from stockyard_assets.daily.changes import BASELINE_OUTINGS, NOISE, Baselines
+from stockyard_assets.daily.changes import BASELINE_OUTINGS, NOISE, Baselines, is_estimated
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.features.stored import read_for
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.daily import OUTINGS
+from stockyard_assets.store.tables.daily import ESTIMATED_MEANS, OUTINGS
 from stockyard_assets.store.tables.features import ESTIMATE_MARKS, PITCH_FEATURES
 from stockyard_assets.store.tables.grades import (
     GAME_GRADES,
@@ -27,6 +28,8 @@ from stockyard_assets.store.tables.grades import (
 )
 
 UNUSUAL_Z = 2.5
+# A measurement steadies sooner than a grade does.
+MIN_PITCHES, MIN_PITCHES_FOR_A_GRADE = 5, 10
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Start:
     """His row of `game_grades`."""
     baseline: pd.DataFrame
     """His rows of `game_grades` for the outings before it."""
+    normal: pd.Series
+    """Each grade over those outings, weighted to this one's left- and right-handed batters."""
     shapes: pd.DataFrame
     """One row a pitch type and quantity: `now`, `normal`, `usual_range`, `z` and a `verdict`."""
     pitch_types: pd.DataFrame
@@ -62,9 +67,11 @@ def review_start(store: Store, pitcher: int, day: date | None) -> Start:
     pitches = pitches.join(read_for(pitches, store, PITCH_GRADES, season, RUN_VALUE_NAMES, this_game)).assign(pitches=1)
     speeds = pitches[pitches["primary_fastball"]].groupby("inning")["speed_mph"].mean().rename("fastball_mph")
     by_type = roll_up(store.read(OUTING_RUN_VALUES, season, where=this_game), ["pitch_type"], constants)
+    baseline = games[counts & (games["season"] >= season - 1)].tail(BASELINE_OUTINGS)
     return Start(
         game=game,
-        baseline=games[counts & (games["season"] >= season - 1)].tail(BASELINE_OUTINGS),
+        baseline=baseline,
+        normal=_normal_grades(store, game, baseline),
         shapes=against_normal(outings, (outings["game_pk"] == game["game_pk"]) & (outings["pitcher"] == pitcher)),
         pitch_types=by_type.sort_values("pitches", ascending=False)[["pitch_type", "pitches", *PLUS_NAMES]],
         innings=roll_up(pitches, ["inning"], constants).join(speeds, on="inning")[
@@ -73,8 +80,23 @@ def review_start(store: Store, pitcher: int, day: date | None) -> Start:
     )
 
 
+def _normal_grades(store: Store, game: pd.Series, baseline: pd.DataFrame) -> pd.Series:
+    if baseline.empty:
+        return pd.Series(np.nan, PLUS_NAMES)
+    games = [("pitcher", "==", int(game["pitcher"])), ("game_pk", "in", [*baseline["game_pk"], int(game["game_pk"])])]
+    sides = pd.concat(
+        roll_up(rows, ["game_pk", "stand"], store.read(PLUS_SCALE_CONSTANTS, season))
+        for season in sorted({*baseline["season"], int(game["season"])})
+        for rows in [store.read(OUTING_RUN_VALUES, season, where=games)]
+    )
+    now, before = (sides[(sides["game_pk"] == game["game_pk"]) == wanted] for wanted in (True, False))
+    by_side = mean_over_pitches(before, ["stand"], PLUS_NAMES).reindex(now["stand"])
+    by_side = by_side.fillna(mean_over_pitches(baseline, ["pitcher"], PLUS_NAMES).iloc[0])
+    return pd.Series(np.average(by_side, axis=0, weights=now["pitches"]), PLUS_NAMES)
+
+
 def against_normal(outings: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
-    """The wanted rows' quantities. `normal` is his baseline as it would have read in that game's park and weather."""
+    """The wanted rows' quantities. `normal` is his baseline in that game's park and weather, against its batters."""
     baselines = Baselines(outings, recent=1)
 
     def of_quantity(quantity: str) -> pd.DataFrame:
@@ -85,13 +107,20 @@ def against_normal(outings: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
             normal=now - (compared["now"] - compared["before"]),
             usual_range=UNUSUAL_Z * compared["error"],
             z=compared["z"],
+            estimated=is_estimated(outings, quantity)[wanted],
         )
 
     rows = pd.concat(in_parallel(of_quantity, NOISE)).sort_values(
         ["pitcher", "pitches", "pitch_type"], ascending=False, kind="stable", ignore_index=True
     )
-    rules = [rows["z"].isna(), rows["z"] >= UNUSUAL_Z, rows["z"] <= -UNUSUAL_Z]
-    return rows.assign(verdict=np.select(rules, ["no baseline", "up", "down"], "normal"))
+    verdicts = {
+        "estimated": rows.pop("estimated"),
+        "no baseline": rows["z"].isna(),
+        "too few": rows["pitches"] < np.where(rows["quantity"] == "stuff_plus", MIN_PITCHES_FOR_A_GRADE, MIN_PITCHES),
+        "up": rows["z"] >= UNUSUAL_Z,
+        "down": rows["z"] <= -UNUSUAL_Z,
+    }
+    return rows.assign(verdict=np.select(list(verdicts.values()), list(verdicts), "normal"))
 
 
 def explain_change(store: Store, bundle: Bundle, start: Start) -> pd.DataFrame:
@@ -112,7 +141,10 @@ def explain_change(store: Store, bundle: Bundle, start: Start) -> pd.DataFrame:
     _, shap, _ = split_by_surrogates(bundle, "stuff", "plus", pitches, unit, weights)
     points = scale_of(store.read(PLUS_SCALE_CONSTANTS, season), PITCHER_LEVEL, "stuff").points_per_run
     fastballs = pitches[pitches["primary_fastball"]]
-    means = fastballs[[*names, *ESTIMATE_MARKS]].groupby(unit[fastballs.index]).mean().reindex([0, 1])
-    usual = np.average(start.baseline["stuff_plus"], weights=start.baseline["pitches"])
+    means = fastballs[[*names, *ESTIMATE_MARKS]].groupby(unit[fastballs.index]).mean().reindex([0, 1]).astype(float)
+    # The stored marks miss a game that lacks what his other games have.
+    filled_in = set(start.shapes.loc[start.shapes["verdict"] == "estimated", "quantity"])
+    means.loc[1, [mark for name, mark in ESTIMATED_MEANS.items() if name in filled_in]] = 1.0
+    usual = start.normal["stuff_plus"]
     parts = pd.DataFrame(points * shap[:, :, 0], columns=names).add_prefix("shap_")
     return parts.join(means).assign(stuff_plus=[usual, start.game["stuff_plus"]]).set_axis(["before", "now"])

@@ -134,7 +134,7 @@ def change_waterfall(meta: Row, before: Row, now: Row, title: str, subtitle: str
     ]
     steps = [difference(mine, theirs) for mine, theirs in zip(*bars, strict=True)]
     rest = now["stuff_plus"] - before["stuff_plus"] - sum(bar.value for bar in steps)
-    steps.append(Bar("Pitch mix and matchups", "and what the other bars do not explain", rest))
+    steps.append(Bar("Pitch mix", "and what the other bars do not explain", rest))
     start, end = Bar("His normal", "", before["stuff_plus"]), Bar("This outing", "", now["stuff_plus"])
     return Waterfall(title, subtitle, start, fold(steps, 7), end, "plus points", True, 1, footer)
 

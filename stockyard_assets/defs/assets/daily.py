@@ -3,7 +3,7 @@
 from typing import Any
 
 from stockyard_assets.defs.assets.grades import pitch_grades, pitcher_grades, plus_scale_constants, run_value_targets
-from stockyard_assets.defs.assets.pitches import pitch_features, pitchers
+from stockyard_assets.defs.assets.pitches import pitch_features, pitchers, pitches
 from stockyard_assets.defs.declaring import Built, Check, season_asset
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.store.folder import Store
@@ -19,7 +19,7 @@ LEAGUE_STEADY = Check("input_drift", "The league's inputs are in line with last 
 @season_asset(
     OUTINGS,
     group_name="daily",
-    deps=[pitch_features, pitch_grades, run_value_targets, plus_scale_constants],
+    deps=[pitches, pitch_features, pitch_grades, run_value_targets, plus_scale_constants],
     needs=[PITCH_GRADES],
     looks_back={pitch_features: 1},
     checks=[PARKS_AGREE, LEAGUE_STEADY],

@@ -17,6 +17,12 @@ from stockyard_assets.store.tables.grades import PITCH_COUNT
 SHAPE_MEANS = ["speed_mph", "ride_in", "run_in", "spin_rpm", "extension_ft", "release_height_ft", "arm_angle_deg"]
 GRADE_MEANS, RESULT_MEANS = ["stuff_rv", "command_rv", "pitching_rv"], ["rv", "xrv"]
 MEANS = [*SHAPE_MEANS, *GRADE_MEANS, *RESULT_MEANS]
+# The means that can rest on values filled in from other games or from the release, and the column that says so.
+ESTIMATED_MEANS = {
+    "spin_rpm": "spin_estimated",
+    "extension_ft": "extension_estimated",
+    "arm_angle_deg": "arm_angle_estimated",
+}
 
 OUTINGS = Table(
     "outings",
@@ -35,6 +41,12 @@ OUTINGS = Table(
         PITCH_COUNT,
         Column("stuff_plus", FLOAT, "On the season's pitch-type scale"),
         *(Column(name, FLOAT, "Mean over the pitches") for name in MEANS),
+        optional("same_side_share", FLOAT, "Share thrown to batters of his own hand", (0, 1)),
+        optional("platoon_gap", FLOAT, "Stuff+ against those batters less that against the others, if he faced both"),
+        *(
+            optional(mark, BOOL, f"Whether most of the pitches had no measured `{name}`")
+            for name, mark in ESTIMATED_MEANS.items()
+        ),
     ),
     from_champion=True,
 )
@@ -52,9 +64,14 @@ MOVERS = Table(
         TEAM,
         Column("change", TEXT, "`velocity`, `ride`, `arm slot`, `Stuff+` or `new pitch`"),
         PITCH_TYPE,
-        Column("before", FLOAT, "His baseline, net of each game's tracking; for a new pitch, its share in percent"),
+        Column(
+            "before",
+            FLOAT,
+            "His baseline, net of tracking and of the batters' sides; for a new pitch, its share in percent",
+        ),
         Column("now", FLOAT, "The same for the last two outings"),
         Column("z", FLOAT, "The change in standard errors, by which the list is ranked"),
+        optional("pitches", INT, "Those of the type in the last two outings"),
     ),
     from_champion=True,
 )
