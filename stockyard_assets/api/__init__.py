@@ -9,6 +9,7 @@ from stockyard_assets.api.daily import Outing, WhatIf, movers, start, whatif
 from stockyard_assets.api.grading import explain, explain_pitches, grade, grade_pitches
 from stockyard_assets.api.profiles import Profile, compare, comparison_figure, pitcher
 from stockyard_assets.api.projections import project
+from stockyard_assets.api.sharing import report, summary
 from stockyard_assets.api.tables import leaderboard, table
 from stockyard_assets.errors import StockyardError
 
@@ -29,8 +30,10 @@ __all__ = [
     "movers",
     "pitcher",
     "project",
+    "report",
     "save_figure",
     "start",
+    "summary",
     "table",
     "whatif",
 ]

@@ -65,20 +65,26 @@ def card(
             source, store, units, model, asked[1] or facts["pitcher"], code, int(asked[2] or facts["season"])
         )
     note = provenance(source.meta["through"][str(facts["season"])], source.meta["simulated"], facts["in_sample"])
-    credit = (
-        "" if source.meta["simulated"] or source.meta.get("league", MLB) not in (MLB, TRIPLE_A) else " Pitch data: MLB."
-    )
+    credit = data_credit(source.meta.get("league", MLB), source.meta["simulated"])
     footer = f"{note} Stockyard model {source.meta['champion']}.{credit}"
     return draw_waterfall(unit_waterfall(source.meta, subject, model, target, by, footer, other))
 
 
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
-    """As PNG or SVG, by the file's ending."""
+    """As PNG, SVG or PDF, by the file's ending."""
     from stockyard_assets.reports.style import image_bytes
 
-    if (format := Path(path).suffix[1:].lower()) not in ("png", "svg"):
-        raise StockyardError(f"{path} must end in .png or .svg.")
-    write_bytes(Path(path), image_bytes(figure, format, PUBLISHED_DPI))
+    write_bytes(Path(path), image_bytes(figure, picture_format(path), PUBLISHED_DPI))
+
+
+def picture_format(path: str | os.PathLike[str]) -> str:
+    if (format := Path(path).suffix[1:].lower()) not in ("png", "svg", "pdf"):
+        raise StockyardError(f"{path} must end in .png, .svg or .pdf.")
+    return format
+
+
+def data_credit(league: str | None, simulated: bool) -> str:
+    return " Pitch data: MLB." if league in (MLB, TRIPLE_A) and not simulated else ""
 
 
 def _refuse_what_has_no_card(source: Explanations, model: str, target: str, by: str) -> None:

@@ -9,7 +9,14 @@ from collections.abc import Callable
 import typer
 
 from stockyard_assets.baseball.calendar import today
-from stockyard_assets.cli import build_commands, daily_commands, file_commands, read_commands, service_commands
+from stockyard_assets.cli import (
+    build_commands,
+    daily_commands,
+    file_commands,
+    read_commands,
+    service_commands,
+    sharing_commands,
+)
 from stockyard_assets.cli.output import say
 from stockyard_assets.errors import INTERRUPTED, StockyardError, in_one_line
 
@@ -25,6 +32,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
         read_commands.compare,
     ],
     "Each morning": [daily_commands.start, daily_commands.movers, daily_commands.whatif],
+    "To pass on": [sharing_commands.summary, sharing_commands.report],
     "Models": [
         build_commands.challenge,
         build_commands.retrain,

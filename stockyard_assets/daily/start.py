@@ -46,13 +46,18 @@ class Start:
     innings: pd.DataFrame
 
 
-def review_start(store: Store, pitcher: int, day: date | None) -> Start:
-    games = store.read(GAME_GRADES, where=[("pitcher", "==", pitcher)]).sort_values(["game_date", "game_pk"])
-    on_day = games if day is None else games[games["game_date"] == pd.Timestamp(day)]
+def games_on(games: pd.DataFrame, day: date | None) -> pd.DataFrame:
+    """Those of his games that were on that day, by default the last."""
+    on_day = games[games["game_date"] == (pd.Timestamp(day) if day else games["game_date"].max())]
     if on_day.empty:
         nearest = games["game_date"].iloc[np.argsort((games["game_date"] - pd.Timestamp(day)).abs())[:3]].sort_values()
         raise StockyardError(f"He has no graded outing on {day}. The nearest: {', '.join(nearest.dt.strftime('%F'))}.")
-    game = on_day.iloc[-1]
+    return on_day
+
+
+def review_start(store: Store, pitcher: int, day: date | None) -> Start:
+    games = store.read(GAME_GRADES, where=[("pitcher", "==", pitcher)]).sort_values(["game_date", "game_pk"])
+    game = games_on(games, day).iloc[-1]
     season, counts = int(game["season"]), (games["game_type"] != SPRING) & (games["game_date"] < game["game_date"])
     outings = store.read(OUTINGS, [season - 1, season])
     outings = outings[(outings["game_type"] != SPRING) | (outings["game_pk"] == game["game_pk"])]

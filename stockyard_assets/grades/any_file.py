@@ -34,6 +34,8 @@ class GradedFile:
     names: pd.Series
     through: pd.Timestamp | None
     notes: list[str]
+    thrown: pd.DataFrame
+    """Every row that was read, as in `pitches`. Here and in `grades`, one that came with no date has none."""
 
 
 def grade_file(given: GivenPitches, bundle: Bundle, history: Store | None) -> GradedFile:
@@ -64,7 +66,11 @@ def grade_file(given: GivenPitches, bundle: Bundle, history: Store | None) -> Gr
         )
     if len(pitches[["season", "game_type"]].drop_duplicates()) > 1:
         notes.append("The file has more than one season or type of game, and they are pooled.")
-    return GradedFile(pitches, _grade(Grader.of(bundle), pitches), left_out, names, given.through, notes)
+    grades, thrown = (
+        rows.assign(game_date=rows["game_date"].mask(rows["pitch_id"].isin(given.undated)))
+        for rows in (_grade(Grader.of(bundle), pitches), given.pitches)
+    )
+    return GradedFile(pitches, grades, left_out, names, given.through, notes, thrown)
 
 
 def _advice_on_fastballs(names: pd.Series) -> list[str]:

@@ -46,7 +46,7 @@ def build_game_lines(pitches: pd.DataFrame) -> pd.DataFrame:
         fly_balls=pitches["batted_ball"].isin(["fly_ball", "popup"]),
         infield_flies=pitches["batted_ball"] == "popup",
         runs=flow.runs,
-        missing_batters=_missing_batters(pitches, flow),
+        missing_batters=missing_batters(pitches, flow),
         fastball_mph=pitches["speed_mph"].where(pitches["pitch_type"].isin(["FF", "SI"])),
     )
     games = rows.groupby(["game_pk", "pitcher"])
@@ -62,7 +62,7 @@ def _throws_first_pitch(pitches: pd.DataFrame, flow: Flow) -> np.ndarray:
     return first_inning & (both_teams | ((flow.state == 0) & (pitches["bat_score"] == 0).to_numpy()))
 
 
-def _missing_batters(pitches: pd.DataFrame, flow: Flow) -> np.ndarray:
+def missing_batters(pitches: pd.DataFrame, flow: Flow) -> np.ndarray:
     """A hole counts for the pitcher before it, unless he ended the inning, and for one who appears after it."""
     holes, inning_goes_on = flow.holes, flow.state // 8 + flow.outs < 3
     leading = holes.before + np.roll(holes.after * ~np.roll(starts_of_runs(pitches["game_pk"].to_numpy()), -1), 1)

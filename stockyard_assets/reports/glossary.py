@@ -19,6 +19,13 @@ TWO_SCALES = (
 )
 LOCATION_AND_COMMAND = "Location+ and Command+ differ because great stuff can get away with a poor spot."
 ESTIMATED = "A value after ~ was not measured, and is an estimate."
+GUESS = "A grade with ? is a guess: those pitches are far outside MLB's, from which the model learned."
+REASONS = "Why names the traits that move a pitch's Stuff+ most, in points, against pitches of its kind."
+OVERVIEW = "FB mph is his most used fastball's average, and Best pitch is the one with the highest Stuff+."
+ADVICE = (
+    "Advice is valued in runs for each 100 of his pitches, with a 90% interval. Minus is good, "
+    "and the values of two changes do not simply add."
+)
 STORED_POOL = (
     "A percentile is among that season's starters or relievers, whichever he is, with 50 or more pitches; "
     "a pitch's is among those of its type."
@@ -28,6 +35,12 @@ MODEL_POOL = (
     "a pitch's is among those of its type."
 )
 
+IN_BRIEF = {
+    "stuff": "speed, movement and release",
+    "location": "what his spots add to his stuff",
+    "command": "his spots, whatever the stuff",
+    "pitching": "stuff and location together",
+}
 # By column. Each sentence starts with the heading that the column has in a table.
 MEANINGS = {
     "stuff_plus": "Stuff+ is how hard the pitch is to hit from its speed, movement and release, wherever it goes.",
@@ -43,6 +56,7 @@ MEANINGS = {
     "stuff_era": "Stuff ERA is the ERA that his stuff alone would be expected to give.",
     "pitching_era": "Pitching ERA is the ERA that his stuff and locations would be expected to give.",
     "forecast_era": "Forecast ERA is his projection, which uses his results too.",
+    "runs": "R is the runs that scored while he pitched, whoever put the runner on.",
     "fip": "FIP is an ERA from strikeouts, walks, hit batters and home runs alone.",
     "whiff_rate": "SwStr% is swinging strikes as a share of all pitches.",
     "whiffs_per_swing": "Whiff% is misses as a share of swings.",

@@ -6,9 +6,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-INK, MUTED, RULE = "#1c2530", "#667382", "#dde2e8"
-# Blue and orange stay apart under the common kinds of colour blindness.
-HELPS, HURTS = "#1f6fb5", "#dd6b20"
+from stockyard_assets.reports.colours import HELPS, HURTS, INK, MUTED, RULE
+
 SERIES = {"stuff": HELPS, "location": "#2a9d8f", "command": HURTS, "pitching": INK, "results": "#a3adb8"}
 # The figures' text is users' text, so a dollar sign in a name must not start a formula.
 STYLE: dict[Any, Any] = {
@@ -25,13 +24,17 @@ STYLE: dict[Any, Any] = {
     "xtick.color": MUTED,
     "ytick.color": MUTED,
     "legend.frameon": False,
+    # TrueType, so that the text of a PDF can be searched and copied.
+    "pdf.fonttype": 42,
     "svg.hashsalt": "stockyard",
 }
+# So that the same data gives the same bytes.
+UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 styled = matplotlib.rc_context(STYLE)
 
 
 @styled
 def image_bytes(figure: Figure, format: str = "png", dpi: int = 80) -> bytes:
     image = io.BytesIO()
-    figure.savefig(image, format=format, dpi=dpi, metadata={"Date": None} if format == "svg" else None)
+    figure.savefig(image, format=format, dpi=dpi, metadata=UNDATED.get(format))
     return image.getvalue()

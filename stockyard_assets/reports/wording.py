@@ -36,13 +36,15 @@ HEADINGS = {
     "forecast_era_low": "5%",
     "forecast_era_high": "95%",
     "z": "z",
+    **{"called_strike_rate": "Called%", "chase_rate": "Chase%", "whiffs_per_swing": "Whiff%"},
+    **{"strikeouts": "K", "walks": "BB"},
     **{"innings": "IP", "era": "ERA", "fip": "FIP", "strikeout_rate": "K%", "walk_rate": "BB%", "whiff_rate": "SwStr%"},
     **{"actual_runs_per_100": "Actual/100", "gap_per_100": "Gap"},
     **{"stuff_plus_change": "Stuff+ change", "pitching_plus_change": "Change"},
 }
 PLUS_COLUMNS = [f"{grade}_plus" for grade in GRADE_LABELS]
 BESIDE = ("_margin", "_mlb", "guess")
-WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age", "_plus_change")
+WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age", "_plus_change", "strikeouts", "walks")
 TWO_DECIMALS = ("era", "fip", "_era_low", "_era_high", "_per_100", "_ft")
 
 
@@ -60,7 +62,7 @@ def cell(column: str, row: Mapping[str, Any]) -> str:
         return str(value)
     if column == "usage":
         return f"{value:.0%}"
-    if column.endswith("_rate"):
+    if column.endswith(("_rate", "_per_swing")):
         return f"{100 * value:.1f}"
     if column == "innings":
         # As a box score writes it: 77.1 is 77⅓.

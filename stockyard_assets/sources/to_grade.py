@@ -31,6 +31,8 @@ class GivenPitches:
     through: pd.Timestamp | None
     """The last date that any of them has. A pitch with none is given today's."""
     notes: list[str]
+    undated: pd.Series
+    """The ids of those with none."""
 
 
 def read_pitches(inputs: Sequence[Any]) -> GivenPitches:
@@ -66,9 +68,9 @@ def read_pitches(inputs: Sequence[Any]) -> GivenPitches:
             *notes[:NOTES_LISTED],
             f"There are {len(notes) - NOTES_LISTED:,} more such notes: grade fewer files to see them.",
         ]
-    through = pitches["game_date"].max()
+    through, undated = pitches["game_date"].max(), pitches.loc[pitches["game_date"].isna(), "pitch_id"]
     pitches = pitches.astype({"pitcher": int}).fillna({"game_date": pd.Timestamp(today())})
-    return GivenPitches(pitches, left_out, None if pd.isna(through) else through, notes)
+    return GivenPitches(pitches, left_out, None if pd.isna(through) else through, notes, undated)
 
 
 def _device_pitches(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""The coach's packet: a staff overview, then a page a pitcher."""

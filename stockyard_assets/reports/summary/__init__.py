@@ -1,0 +1,1 @@
+"""One page on a pitcher: an outing, a season, or whatever a file holds."""
