@@ -43,7 +43,7 @@ def outings_ending_in(same_side=0.2, pitches=20, points=0, degrees=0, estimated=
 def flagged(outings):
     shapes = against_normal(outings, outings["game_pk"] == GAMES - 1)
     return (
-        set(find_movers(outings, 2024, pd.Series(dtype="str"))["change"]),
+        set(find_movers(outings, 2024, pd.Series(dtype="str")).query("game_pk == @GAMES - 1")["change"]),
         set(shapes.loc[shapes["verdict"].isin(["up", "down"]), "quantity"]),
     )
 

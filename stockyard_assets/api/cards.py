@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from stockyard_assets.reports.waterfall import Subject, unit_waterfall
 from stockyard_assets.reports.wording import provenance
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -64,6 +66,8 @@ def card(
         other = _subject(
             source, store, units, model, asked[1] or facts["pitcher"], code, int(asked[2] or facts["season"])
         )
+    if store and target == "plus" and store.champion_id() == source.meta["champion"]:
+        subject, other = _with_margin(subject, store, model), other and _with_margin(other, store, model)
     note = provenance(source.meta["through"][str(facts["season"])], source.meta["simulated"], facts["in_sample"])
     credit = data_credit(source.meta.get("league", MLB), source.meta["simulated"])
     footer = f"{note} Stockyard model {source.meta['champion']}.{credit}"
@@ -100,6 +104,13 @@ def _refuse_what_has_no_card(source: Explanations, model: str, target: str, by: 
         raise StockyardError("Location+ is split by outcome only. Use --by outcome.")
     if by == "outcome" and target != "plus":
         raise StockyardError("A split by outcome is of the grade itself. Leave out --target.")
+
+
+def _with_margin(subject: Subject, store: Store, model: str) -> Subject:
+    facts = subject.facts
+    his = [("pitcher", "==", int(facts["pitcher"])), ("pitch_type", "==", facts["pt"])]
+    margins = store.read(PITCH_TYPE_GRADES, int(facts["season"]), where=his)[f"{model}_plus_margin"]
+    return replace(subject, margin=next(iter(margins), None))
 
 
 def _subject(

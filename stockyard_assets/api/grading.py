@@ -14,7 +14,7 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import Explanations
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, bundle_constants, scale_of
 from stockyard_assets.models.bundle import Bundle, bundle_for_new_pitches
-from stockyard_assets.reports.wording import provenance
+from stockyard_assets.reports.wording import ON_MLB_SCALE, provenance
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import MLB_RUN_VALUE_NAMES
@@ -97,7 +97,7 @@ def graded_file(pitches: Pitches, data_dir: DataDir) -> Graded:
     note = " ".join(
         [
             provenance(file.through, False, in_sample),
-            f"Grades come from {bundle.describe()}, on MLB's scale.",
+            f"Grades come from {bundle.describe()}{ON_MLB_SCALE}",
             *file.notes,
         ]
     )

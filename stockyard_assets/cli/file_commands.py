@@ -36,7 +36,6 @@ def grade(
             "stuff_percentile",
             *WITH_MARGINS[2:],
             "pitching_runs_per_100",
-            "trust",
         ],
         out,
     )
@@ -51,7 +50,9 @@ def card(
     by: Annotated[str | None, typer.Option(help="feature or outcome.")] = None,
     versus: Annotated[str | None, typer.Option(help="Another season, pitcher, or both: 'Tarik Skubal 2023'.")] = None,
     source: Source = None,
-    out: Annotated[Path | None, typer.Option(help="A .png or .svg file; by default one named after the card.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A .png, .svg or .pdf file; by default one named after the card.")
+    ] = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
     """Draw why a pitch has its grade. --data-dir may be a copied shap folder."""

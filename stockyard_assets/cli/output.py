@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from stockyard_assets.cli.options import Format
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 
@@ -19,9 +21,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 WITH_MARGINS = [name for grade in PLUS_NAMES for name in (grade, f"{grade}_margin")]
-UNWRAPPED_WIDTH = 10_000
+UNWRAPPED_WIDTH, PROSE_WIDTH = 10_000, 120
 # A spreadsheet would run a cell that starts with one of these.
 FORMULA_START = r"^(?=[=+\-@\t\r])"
+WHOLE_NUMBERS = ("pitcher", "batter", "catcher", "game_pk", "pitch_id", "season", "pitches")
+NOT_TABLES = (".xls", ".xlsm", ".ods", ".pdf", ".html", ".png", ".svg")
 
 
 def say(message: str) -> None:
@@ -53,6 +57,7 @@ def print_records(records: Sequence[Mapping[str, str]], title: str | None = None
 
 def serialise(rows: pd.DataFrame, format: Format) -> str:
     rows = rows.assign(**{name: rows[name].dt.strftime("%Y-%m-%d") for name in rows.select_dtypes("datetime")})
+    rows = _with_whole_ids(rows)
     if format == Format.json:
         return rows.to_json(orient="records", force_ascii=False, double_precision=8) + "\n"
     texts = {
@@ -63,16 +68,36 @@ def serialise(rows: pd.DataFrame, format: Format) -> str:
     )
 
 
+def _with_whole_ids(rows: pd.DataFrame) -> pd.DataFrame:
+    """pandas makes floats of a column of ids or counts as soon as one is missing."""
+    floats = [name for name in rows.select_dtypes("floating") if name.removeprefix("projected_") in WHOLE_NUMBERS]
+    return rows.astype({name: "Int64" for name in floats if (rows[name].dropna() % 1 == 0).all()})
+
+
+def _file_bytes(rows: pd.DataFrame, format: Format, out: Path) -> bytes:
+    if (ending := out.suffix.lower()) in NOT_TABLES:
+        raise StockyardError(f"--out writes this table as .csv, .json, .xlsx or .parquet, and not as {ending}.")
+    if ending == ".xlsx":
+        from stockyard_assets.reports.workbook import workbook_bytes
+
+        return workbook_bytes(rows, rows.attrs["note"])
+    if ending == ".parquet":
+        return _with_whole_ids(rows).to_parquet(index=False)
+    if format == Format.json or ending == ".json":
+        return serialise(rows, Format.json).encode()
+    # With the mark, Excel reads accented names correctly.
+    return serialise(rows, Format.csv).encode("utf-8-sig")
+
+
 def show(rows: pd.DataFrame, format: Format, columns: Sequence[str], out: Path | None = None) -> None:
     """Every column as CSV or JSON; `columns` alone in a table for the eye."""
     note = rows.attrs["note"]
     if out:
-        format = Format.json if format == Format.json or out.suffix.lower() == ".json" else Format.csv
-        # With the mark, Excel reads accented names correctly.
-        write_bytes(out, serialise(rows, format).encode("utf-8-sig" if format == Format.csv else "utf-8"))
+        write_bytes(out, _file_bytes(rows, format, out))
         say(f"{note}\nWrote {out}")
     elif format == Format.table:
         _print_table(rows, columns)
+        _print_meanings([(rows, columns)], note)
         note = with_legend(note, [rows])
         typer.echo(f"\n{note}" if len(rows) else f"Nothing to list. {note}")
     else:
@@ -95,6 +120,7 @@ def show_sections(
         for name, (rows, columns) in sections.items():
             _print_table(rows, columns, name.replace("_", " ").capitalize())
         print_more()
+        _print_meanings(list(sections.values()), note)
         typer.echo(f"\n{with_legend(note, [rows for rows, _ in sections.values()])}")
     elif format == Format.json:
         lists = {name: json.loads(serialise(rows, format)) for name, (rows, _) in sections.items()}
@@ -114,6 +140,18 @@ def _print_table(rows: pd.DataFrame, columns: Sequence[str], title: str | None =
     graded = [name for name in columns if name in PLUS_NAMES]
     beside = [*(f"{name}_mlb" for name in graded), *(["guess"] if graded else [])]
     print_records(readable(rows[[name for name in (*columns, *beside) if name in rows]]), title)
+
+
+def _print_meanings(tables: Sequence[tuple[pd.DataFrame, Sequence[str]]], note: str) -> None:
+    from stockyard_assets.reports.wording import explanation
+
+    print_prose(explanation(tables, note))
+
+
+def print_prose(sentences: Sequence[str]) -> None:
+    width = min(shutil.get_terminal_size((PROSE_WIDTH, 0)).columns, PROSE_WIDTH)
+    if sentences:
+        typer.echo("\n" + textwrap.fill(" ".join(sentences), width))
 
 
 def with_legend(note: str, tables: Sequence[pd.DataFrame]) -> str:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Out, Season
-from stockyard_assets.cli.output import WITH_MARGINS, print_records, say, show, show_sections, with_legend
+from stockyard_assets.cli.output import WITH_MARGINS, print_prose, print_records, say, show, show_sections, with_legend
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.reports.glossary import meanings
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 
 if TYPE_CHECKING:
@@ -45,7 +46,9 @@ def leaderboard(
     filters = {"since": since, "until": until, "pitch_type": pitch_type, "role": role, "team": team, "hand": hand}
     rows = api.leaderboard(season, **filters, min_pitches=min_pitches, sort=sort, reverse=reverse, data_dir=data_dir)
     limit = limit or (ROWS_IN_A_TABLE if format == Format.table and not out else len(rows))
-    columns = ["name", "team", "pitch_type", "pitches", *PLUS_NAMES, *RUN_VALUES, *BOX_SCORE, "trust", "forecast_era"]
+    columns = ["name", "team", "pitch_type", "pitches", *PLUS_NAMES, *RUN_VALUES, *BOX_SCORE, "forecast_era"]
+    # All four intervals would not fit a screen, so the one shown is of the grade that ranks the list.
+    columns.append(f"{sort_column(sort) if sort_column(sort) in PLUS_NAMES else 'pitching_plus'}_margin")
     columns = [
         name for name in dict.fromkeys([*columns, sort_column(sort)]) if name in rows and rows[name].notna().any()
     ]
@@ -64,15 +67,15 @@ def pitcher(
     sections = {
         "overall": (
             profile.overall,
-            ["pitches", *WITH_MARGINS, *PERCENTILES, "pitching_runs_per_100", "stuff_era", "pitching_era", "trust"],
+            ["pitches", *WITH_MARGINS, *PERCENTILES, "pitching_runs_per_100", "stuff_era", "pitching_era"],
         ),
         "results": (profile.overall[["season", "pitcher", *RESULTS]], RESULTS),
         "arsenal": (
             profile.arsenal,
             ["pitch_type", "pitches", "usage", "speed_mph", "ride_in", "run_in", *WITH_MARGINS, *PERCENTILES],
         ),
-        "splits": (profile.splits, ["stand", "pitches", *WITH_MARGINS, "trust"]),
-        "months": (profile.months, ["month", "pitches", *WITH_MARGINS, "trust"]),
+        "splits": (profile.splits, ["stand", "pitches", *WITH_MARGINS]),
+        "months": (profile.months, ["month", "pitches", *WITH_MARGINS]),
     }
     title = f"{him['name']} ({him['pitcher']}), {him['hand']}HP {him['role']}, {him['team']}, {him['season']}"
     if format == Format.table:
@@ -126,6 +129,7 @@ def compare(
     if format == Format.table:
         for title, records in comparison_records(rows).items():
             print_records(records, title)
+        print_prose(meanings([*WITH_MARGINS, *RUN_VALUES, *BOX_SCORE]))
         _print_drivers(dict(zip(side_names(rows), rows["projected_drivers"].fillna(""), strict=True)))
         typer.echo(f"\n{with_legend(rows.attrs['note'], [rows])}")
     else:

@@ -33,6 +33,9 @@ def summary(
         "line": (page.line, ["pitches", "innings", "strikeouts", "walks", "era", *WITH_MARGINS]),
         "pitch_types": (page.pitch_types, ["pitch_type", "pitches", "speed_mph", *RATES[1:], *WITH_MARGINS, "why"]),
     }
+    sections = {
+        part: (rows, list(rows.filter(names).dropna(axis=1, how="all"))) for part, (rows, names) in sections.items()
+    }
     show_sections(page.title, sections, format, " ".join(filter(None, [caveat(page), page.note, page.remarks])))
     say(f"Wrote {out}" if out else "To draw it, add --out FILE.png.")
 

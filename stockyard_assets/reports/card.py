@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from stockyard_assets.reports.style import HELPS, HURTS, INK, MUTED, RULE, styled
 from stockyard_assets.reports.waterfall import Bar, Waterfall
 
-WIDTH_IN, ROW_IN, HEAD_IN, FOOT_IN = 9.0, 0.5, 1.15, 0.95
+WIDTH_IN, ROW_IN, HEAD_IN, FOOT_IN = 9.0, 0.5, 1.15, 1.1
 MARGIN, PLOT_LEFT = 0.04, 0.40
 BAR_HEIGHT = 0.56
 CLEARING = {"fc": "white", "ec": "none", "pad": 1}
@@ -41,9 +41,10 @@ def draw_waterfall(waterfall: Waterfall) -> Figure:
         ha="right",
         color=_colour(waterfall, waterfall.end.value - waterfall.start.value),
     )
-    write(MARGIN, 0.62, "■ helps the pitcher", size=9, color=HELPS)
-    write(MARGIN + 0.16, 0.62, "■ hurts him", size=9, color=HURTS)
-    write(MARGIN, 0.17, waterfall.footer, size=8, color=MUTED)
+    write(MARGIN, 0.7, "■ helps the pitcher", size=9, color=HELPS)
+    write(MARGIN + 0.16, 0.7, "■ hurts him", size=9, color=HURTS)
+    write(MARGIN, 0.33, waterfall.meaning, size=8, color=MUTED)
+    write(MARGIN, 0.15, waterfall.footer, size=min(8, 1130 / len(waterfall.footer)), color=MUTED)
     return figure
 
 

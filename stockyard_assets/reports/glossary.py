@@ -7,7 +7,8 @@ from collections.abc import Iterable
 SETTLED_WITHIN = {"settled": 4, "firming": 8, "rough": 15}
 UNSETTLED = "too early"
 
-SCALE = "On every grade 100 is the league's average, and higher is better."
+SCALE_OF = "On every grade 100 is {league}'s average, and higher is better."
+SCALE = SCALE_OF.format(league="the league")
 MARGINS = (
     "After ± is the 90% interval for his long-run grade: "
     + ", ".join(f"{word} within ±{margin}" for word, margin in SETTLED_WITHIN.items())
@@ -81,12 +82,12 @@ def how_settled(margin: float) -> str:
     return next((word for word, widest in SETTLED_WITHIN.items() if round(margin) <= widest), UNSETTLED)
 
 
-def meanings(columns: Iterable[str]) -> list[str]:
+def meanings(columns: Iterable[str], league: str = "the league") -> list[str]:
     """The sentences that explain a display with these columns."""
     shown = dict.fromkeys(columns)
     grades = [name for name in shown if name.endswith("_plus") and name in MEANINGS]
     return [
-        *([SCALE] if grades else []),
+        *([SCALE_OF.format(league=league)] if grades else []),
         *(MEANINGS[name] for name in grades),
         *([LOCATION_AND_COMMAND] if {"location_plus", "command_plus"} <= set(grades) else []),
         *([MARGINS] if any(f"{name}_margin" in shown for name in grades) else []),

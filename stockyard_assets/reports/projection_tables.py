@@ -19,7 +19,7 @@ LEGEND = "In brackets is the 90% interval for what he will do, luck included. Hi
 
 
 def period(row: Row) -> str:
-    return f"Rest of {row['season']}" if row["horizon"] == REST_OF_SEASON else str(row["season"])
+    return f"Rest of {row['season']}" if row["horizon"] == REST_OF_SEASON else f"{row['season']} pre-season"
 
 
 def describe_drivers(row: Row) -> str:

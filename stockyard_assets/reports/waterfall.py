@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES
+from stockyard_assets.reports.glossary import MEANINGS, how_settled
 
 Row = Mapping[str, Any]
 BARS_SHOWN = 9
+UNEXPLAINED = "Unexplained"
 # A bar under this share of the largest is folded into the rest.
 SMALL_SHARE = 0.03
+# The most that the rest may add up to, as a share of the largest.
+REST_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Waterfall:
     higher_is_better: bool
     decimals: int
     footer: str
+    meaning: str
+    """Of the grade, in a sentence."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,16 @@ class Subject:
 
     facts: Row
     targets: Mapping[str, Row]
+    margin: float | None = None
+    """Of the grade that is drawn, where it is known."""
+
+    @property
+    def sample(self) -> str:
+        pitches = f"{self.facts['pitches']:,} pitches"
+        if self.margin is not None:
+            return f"{pitches}, ±{self.margin:.0f} ({how_settled(self.margin)})"
+        # A count of pitches is reason to doubt a grade, and never reason enough to call it sure.
+        return pitches if self.facts["trust"] == "high" else f"{pitches}, trust {self.facts['trust']}"
 
     @property
     def label(self) -> str:
@@ -60,7 +76,7 @@ def feature_bars(meta: Row, subject: Subject, target: str, other: Subject | None
     row, facts = subject.targets[target], subject.facts
     is_fastball = all(unit.facts["primary_fastball"] > 0.5 for unit in (subject, other or subject))
     matchup = f"{facts['group']}, {facts['pitches_same_hand'] / facts['pitches']:.0%} to same-side batters"
-    unexplained = Bar("Unexplained", "the surrogate's error", row["residual"] + row["calibration"])
+    unexplained = Bar(UNEXPLAINED, "what the other bars miss", row["residual"] + row["calibration"])
     return [
         Bar("Pitch group and matchups", matchup, row["baseline"]),
         *input_bars(meta, row, facts, is_fastball),
@@ -86,6 +102,11 @@ def fold(bars: list[Bar], shown: int = BARS_SHOWN) -> list[Bar]:
     """Largest first, with the small ones added up at the end."""
     ranked = sorted(bars, key=lambda bar: -abs(bar.value))
     kept = [bar for bar in ranked[:shown] if abs(bar.value) > SMALL_SHARE * abs(ranked[0].value)]
+    # Many small effects of one sign can outweigh any named one, and then more of them need their names.
+    while len(kept) < len(ranked) and abs(sum(bar.value for bar in ranked[len(kept) :])) > REST_SHARE * abs(
+        ranked[0].value
+    ):
+        kept.append(ranked[len(kept)])
     rest = ranked[len(kept) :]
     if len(rest) <= 1:
         return ranked
@@ -103,17 +124,20 @@ def unit_waterfall(
     described, row, facts = meta["targets"][target], subject.targets[target], subject.facts
     measure = described["label"].format(model=model.title())
     start, steps, end_label = Bar("League average", "", row["league"]), bars(subject, other), measure
-    sample = f"{facts['pitches']:,} pitches, trust {facts['trust']}"
+    sample, season = subject.sample, facts["season"] if meta["through"][str(facts["season"])] else "undated"
     if facts.get("unfamiliar", 0) > 0.5:
         sample += "  ·  a guess: unlike MLB's pitches"
     if other:
         start, end_label = Bar(other.label, "", other.targets[target]["exact"]), subject.label
         steps = [difference(mine, theirs) for mine, theirs in zip(steps, bars(other, subject), strict=True)]
-        steps.append(Bar("League level", "", row["league"] - other.targets[target]["league"]))
-        sample += f"; against {other.facts['pitches']:,} pitches, trust {other.facts['trust']}"
+        if other.facts["season"] == facts["season"]:
+            steps = _without_season(steps)
+        else:
+            steps.append(Bar("League level", "", row["league"] - other.targets[target]["league"]))
+        sample += f"; against {other.sample}"
     return Waterfall(
         title=f"{facts['name']}: {PITCH_TYPES[facts['pt']][0].lower()}",
-        subtitle=f"{measure}, {facts['season']}  ·  {facts['hand']}HP  ·  {sample}",
+        subtitle=f"{measure}, {season}  ·  {facts['hand']}HP  ·  {sample}",
         start=start,
         steps=fold(steps),
         end=Bar(end_label, "", row["exact"]),
@@ -121,7 +145,15 @@ def unit_waterfall(
         higher_is_better=described["higher_is_better"],
         decimals=described["decimals"],
         footer=footer,
+        meaning=f"{MEANINGS[f'{model}_plus']} 100 is the league's average pitch." if target == "plus" else "",
     )
+
+
+def _without_season(steps: list[Bar]) -> list[Bar]:
+    """One season's recalibration moves two pitches a little differently, which says nothing of either."""
+    season = sum(bar.value for bar in steps if bar.label == "Season")
+    steps = [replace(bar, value=bar.value + season) if bar.label == UNEXPLAINED else bar for bar in steps]
+    return [bar for bar in steps if bar.label != "Season"]
 
 
 def change_waterfall(meta: Row, before: Row, now: Row, title: str, subtitle: str, footer: str) -> Waterfall:
@@ -136,7 +168,9 @@ def change_waterfall(meta: Row, before: Row, now: Row, title: str, subtitle: str
     rest = now["stuff_plus"] - before["stuff_plus"] - sum(bar.value for bar in steps)
     steps.append(Bar("Pitch mix", "and what the other bars do not explain", rest))
     start, end = Bar("His normal", "", before["stuff_plus"]), Bar("This outing", "", now["stuff_plus"])
-    return Waterfall(title, subtitle, start, fold(steps, 7), end, "plus points", True, 1, footer)
+    return Waterfall(
+        title, subtitle, start, fold(steps, 7), end, "plus points", True, 1, footer, MEANINGS["stuff_plus"]
+    )
 
 
 def difference(mine: Bar, theirs: Bar) -> Bar:

@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 
 from stockyard_assets.baseball.vocabulary import GRADE_LABELS
+from stockyard_assets.grades.scale import ALL_PITCHES
+from stockyard_assets.reports import glossary
 
 HEADINGS = {
     **{f"{grade}_plus": label for grade, label in GRADE_LABELS.items()},
@@ -43,6 +45,7 @@ HEADINGS = {
     **{"stuff_plus_change": "Stuff+ change", "pitching_plus_change": "Change"},
 }
 PLUS_COLUMNS = [f"{grade}_plus" for grade in GRADE_LABELS]
+ON_MLB_SCALE = ", on MLB's scale."
 BESIDE = ("_margin", "_mlb", "guess")
 WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age", "_plus_change", "strikeouts", "walks")
 TWO_DECIMALS = ("era", "fip", "_era_low", "_era_high", "_per_100", "_ft")
@@ -75,7 +78,13 @@ def cell(column: str, row: Mapping[str, Any]) -> str:
     if column in PLUS_COLUMNS:
         text += "?" if row.get("guess") is True else ""
     text += f" ±{margin:.0f}" if pd.notna(margin) else ""
-    return text + (f" [{on_mlb_scale:.0f}]" if pd.notna(on_mlb_scale := row.get(f"{column}_mlb")) else "")
+    text += f" [{on_mlb_scale:.0f}]" if pd.notna(on_mlb_scale := row.get(f"{column}_mlb")) else ""
+    # Padded, so that the numbers of a column still line up.
+    return (
+        f"{text} {glossary.how_settled(margin):<{len(glossary.UNSETTLED)}}"
+        if margin is not None and pd.notna(margin)
+        else text
+    )
 
 
 def legend(tables: Sequence[pd.DataFrame], said_of_estimates: bool) -> list[str]:
@@ -89,11 +98,24 @@ def legend(tables: Sequence[pd.DataFrame], said_of_estimates: bool) -> list[str]
         "Grades are centred on this league; [in brackets] is the same grade on MLB's scale.": any(
             rows["stuff_plus_mlb"].notna().any() for rows in tables if "stuff_plus_mlb" in rows
         ),
-        "A grade with ? is a guess: those pitches are far outside MLB's, from which the model learned.": True
-        in values("guess"),
+        glossary.GUESS: True in values("guess"),
         f"Estimated for some rows, whose intervals are wider for it: {estimates}.": estimates and not said_of_estimates,
     }
     return [sentence for sentence, applies in sentences.items() if applies]
+
+
+def explanation(tables: Sequence[tuple[pd.DataFrame, Sequence[str]]], note: str) -> list[str]:
+    """What the printed columns of these tables mean. Their note tells a file's grades from a folder's."""
+    shown = [name for rows, columns in tables for name in columns if name in rows and rows[name].notna().any()]
+    graded = [rows for rows, columns in tables if "stuff_plus" in columns and len(rows)]
+    types = {code for rows in graded for code in rows.get("pitch_type", [ALL_PITCHES])}
+    from_file = ON_MLB_SCALE in note
+    sentences = glossary.meanings(shown, "MLB" if from_file else "the league") + [glossary.TWO_SCALES] * (
+        ALL_PITCHES in types and len(types) > 1
+    )
+    if any(name.endswith("_percentile") for name in shown):
+        sentences.append(glossary.MODEL_POOL if from_file else glossary.STORED_POOL)
+    return sentences
 
 
 def readable(rows: pd.DataFrame) -> list[dict[str, str]]:

@@ -13,7 +13,6 @@ from stockyard_assets.reports.summary import cells
 from stockyard_assets.reports.summary.contents import Record, Summary, date_range
 
 LINE = ["thrown", "innings", "strikeouts", "walks", "whiffs"]
-FASTBALLS = ("FF", "SI")
 MIN_PITCHES_TO_BE_BEST = 3
 
 
@@ -57,8 +56,14 @@ class Packet:
         return [grade for grade in GRADES if any(grade in cells.shown_grades(summary) for summary in self.summaries)]
 
     @property
+    def key(self) -> str:
+        """The least that a reader of any one page must know."""
+        return f"{glossary.SCALE_OF.format(league=self.summaries[0].league)} {glossary.MARGINS}"
+
+    @property
     def explanations(self) -> list[str]:
-        sentences = [sentence for summary in self.summaries for sentence in cells.explanations(summary)]
+        fullest_first = sorted(map(cells.explanations, self.summaries), key=len, reverse=True)
+        sentences = [sentence for of_page in fullest_first for sentence in of_page]
         return [*dict.fromkeys(sentences), glossary.OVERVIEW, glossary.ADVICE]
 
     def overview(self) -> pd.DataFrame:
@@ -66,11 +71,10 @@ class Packet:
 
 
 def headline(summary: Summary) -> Record:
-    fastball = next((row for row in summary.types if row["pitch_type"] in FASTBALLS), {})
     known = [r for r in summary.types if r["pitches"] >= MIN_PITCHES_TO_BE_BEST and not isnan(r["stuff_plus"])]
     best = max(known, key=lambda row: row["stuff_plus"], default={})
     return {
-        "fastball_mph": fastball.get("speed_mph", float("nan")),
+        "fastball_mph": summary.fastball.get("speed_mph", float("nan")),
         "best_pitch": best.get("pitch_type"),
         "best_pitch_stuff_plus": best.get("stuff_plus", float("nan")),
     }

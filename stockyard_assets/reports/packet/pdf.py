@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from matplotlib.backends.backend_pdf import PdfPages
 
-from stockyard_assets.reports import glossary
 from stockyard_assets.reports.colours import INK, MUTED, RULE
 from stockyard_assets.reports.packet.contents import Advice, Packet, overview_cells
 from stockyard_assets.reports.style import styled
@@ -45,13 +44,13 @@ def _pages(packet: Packet) -> Iterator[Page]:
     for summary in packet.summaries:
         canvas = Canvas()
         y = _advice(canvas, draw_page(canvas, summary), packet.advice[summary.overall["pitcher"]])
-        footer = [glossary.SCALE, glossary.MARGINS, "The overview explains every other number.", cells.source(summary)]
+        footer = [packet.key, "The overview explains every other number.", cells.source(summary)]
         yield canvas, draw_paragraph(canvas, y + 8, " ".join(footer))
 
 
 def _overview(packet: Packet) -> Iterator[Page]:
     grades, canvas = packet.grades, Canvas()
-    y = draw_banner(canvas, "Pitching report", packet.subtitle)
+    y = draw_banner(canvas, "Pitching report", packet.subtitle, packet.summaries[0].league)
     for team, staff in packet.staffs.items():
         for position, summary in enumerate(staff):
             if page_is_full := y + ROW_HEIGHT * (1 if position else 3) > HEIGHT - MARGIN:
@@ -60,13 +59,13 @@ def _overview(packet: Packet) -> Iterator[Page]:
             if page_is_full or not position:
                 y = _headings(canvas, y + 28, team, summary, grades)
             y = _staff_row(canvas, y, summary, grades)
-    paragraphs = [" ".join(packet.explanations), packet.note]
-    if y + 40 + 11 * sum(len(wrapped(text, 8, INNER)) for text in paragraphs) > HEIGHT - MARGIN:
+    paragraphs = [*packet.explanations, packet.note]
+    if y + 40 + sum(3 + 11 * len(wrapped(text, 8, 0.98 * INNER)) for text in paragraphs) > HEIGHT - MARGIN:
         yield canvas, y
         canvas, y = Canvas(), 0
     canvas.add(Text(MARGIN, y := y + 28, "How to read this report", 10.5, bold=True))
     for text in paragraphs:
-        y = draw_paragraph(canvas, y + 4, text, 8)
+        y = draw_paragraph(canvas, y + 3, text, 8)
     yield canvas, y
 
 

@@ -33,4 +33,4 @@ def file_summaries(
     reasons = explain_reasons(
         bundle, features[has_stuff], scale_of(constants, PITCH_TYPE_LEVEL, "stuff").points_per_run
     )
-    return summarise(Sample(thrown, features, grades, count_box_scores(around), reasons, MODEL_POOL, note))
+    return summarise(Sample(thrown, features, grades, count_box_scores(around), reasons, MODEL_POOL, note, "MLB"))

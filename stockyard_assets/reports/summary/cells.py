@@ -77,7 +77,7 @@ def shown_columns(summary: Summary) -> list[str]:
 def pitch_cell(row: Record, column: str) -> str:
     if isnan(row[column]):
         return NOTHING
-    return "~" * (column == "spin_rpm" and row["spin_estimated"]) + format(row[column], PITCH_TABLE[column][1])
+    return format(row[column], PITCH_TABLE[column][1]) + "*" * (column == "spin_rpm" and row["spin_estimated"])
 
 
 def pitch_name(code: str) -> str:
@@ -98,17 +98,24 @@ def caveat(summary: Summary) -> str:
 def box_score(summary: Summary) -> dict[str, str]:
     """By heading, leaving out what is unknown."""
     cells = {heading: line_cell(summary.overall, name) for name, heading in BOX_SCORE.items()}
+    if not summary.overall["faced_batters"] and summary.fastball:
+        cells |= {
+            "Fastball mph": f"{summary.fastball['speed_mph']:.1f}",
+            "Top mph": f"{summary.fastball['top_mph']:.1f}",
+        }
     return {heading: text for heading, text in cells.items() if text and (heading, text) != ("G", "1")}
 
 
 def release(summary: Summary) -> str:
     him = summary.overall
-    return ", ".join("~" * him.get(mark, False) + text.format(him[name]) for name, (mark, text) in RELEASE.items())
+    return ", ".join(
+        text.format(him[name]) + " (estimated)" * him.get(mark, False) for name, (mark, text) in RELEASE.items()
+    )
 
 
 def source(summary: Summary) -> str:
     ungraded = summary.overall["thrown"] - summary.overall["pitches"]
-    left_out = f"{ungraded:,} of his pitches could not be graded, and only the box score counts them. "
+    left_out = f"{ungraded:,} of his pitches could not be graded, and are in no chart or table. "
     return left_out * (ungraded > 0) + summary.note
 
 
@@ -120,8 +127,9 @@ def explanations(summary: Summary) -> list[str]:
         glossary.TWO_SCALES: True,
         summary.pool: any(not isnan(row[f"{grade}_percentile"]) for row in rows for grade in grades),
         glossary.REASONS: any(row["why"] for row in summary.types),
-        glossary.ESTIMATED: "~" in release(summary) or any(row["spin_estimated"] for row in summary.types),
+        "An rpm with * was not measured, and is an estimate.": any(row["spin_estimated"] for row in summary.types),
         glossary.GUESS: any(row["guess"] is True for row in rows),
     }
     line = [name for name in BOX_SCORE if line_cell(him, name)]
-    return [*glossary.meanings([*margins, *shown_columns(summary), *line]), *filter(sentences.get, sentences)]
+    meanings = glossary.meanings([*margins, *shown_columns(summary), *line], summary.league)
+    return [*meanings, *filter(sentences.get, sentences)]

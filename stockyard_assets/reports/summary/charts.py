@@ -111,9 +111,9 @@ def draw_velocity(canvas: Canvas, box: Box, summary: Summary) -> None:
         return
     for row in reversed(summary.types):
         own, colour = points["pitch_type"] == row["pitch_type"], PITCH_COLOURS[row["pitch_type"]]
-        _, first, game = np.unique(order[own], return_index=True, return_inverse=True)
+        _, firsts, game = np.unique(order[own], return_index=True, return_inverse=True)
         y = height(np.bincount(game, speed[own]) / np.bincount(game))
-        canvas.add(Line(x[own][first], y, colour, 1.2), Dots(x[own][first], y, colour, 4))
+        canvas.add(Line(x[own][firsts], y, colour, 1.2), Dots(x[own][firsts], y, colour, 4))
 
 
 def _time_labels(summary: Summary, one_game: bool) -> Iterator[tuple[int, str]]:

@@ -44,12 +44,19 @@ class Summary:
     """Whom the percentiles are among."""
     note: str
     """Where the data and the grades come from."""
+    league: str
+    """Whose average is 100."""
     remarks: str = ""
     """What there is to say of the files that were read."""
 
     @property
     def title(self) -> str:
         return f"{self.name}, {self.subtitle}"
+
+    @property
+    def fastball(self) -> Record:
+        """The one that he threw most, or nothing."""
+        return next((row for row in self.types if row["pitch_type"] in ("FF", "SI")), {})
 
     @property
     def line(self) -> pd.DataFrame:
@@ -78,6 +85,7 @@ class Sample:
     reasons: Reasons
     pool: str
     note: str
+    league: str = "the league"
 
 
 def summarise(sample: Sample) -> list[Summary]:
@@ -108,6 +116,7 @@ def summarise(sample: Sample) -> list[Summary]:
             {name: values[positions[him["pitcher"]]] for name, values in points.items()},
             sample.pool,
             sample.note,
+            sample.league,
         )
         for him in overall.to_dict("records")
     ]

@@ -32,7 +32,7 @@ class Drawing(Artist):
         self.shapes, self.height = shapes, height
 
     def draw(self, renderer: RendererBase) -> None:
-        pixels = renderer.points_to_pixels(1.0)
+        pixels = np.asarray(renderer.points_to_pixels(1.0)).item()
         to_page = Affine2D().scale(1, -1).translate(0, self.height).scale(pixels).frozen()
         for shape in self.shapes:
             pen = renderer.new_gc()
@@ -63,7 +63,7 @@ class Drawing(Artist):
 
 @cache
 def font_of(size: float, bold: bool) -> FontProperties:
-    return FontProperties("DejaVu Sans", weight="bold" if bold else "normal", size=size)
+    return FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal", size=size)
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:

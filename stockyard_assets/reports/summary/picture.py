@@ -28,19 +28,20 @@ def draw_summary(summary: Summary) -> Figure:
 
 
 def draw_page(canvas: Canvas, summary: Summary) -> float:
-    y = draw_banner(canvas, summary.name, summary.subtitle, cells.release(summary))
+    y = draw_banner(canvas, summary.name, summary.subtitle, summary.league, cells.release(summary))
     y = _box_score(canvas, y, summary)
     y = _grades(canvas, y, summary)
     y = _charts(canvas, y + 12, summary)
     return _pitch_table(canvas, y + 8, summary)
 
 
-def draw_banner(canvas: Canvas, title: str, subtitle: str, aside: str = "") -> float:
+def draw_banner(canvas: Canvas, title: str, subtitle: str, league: str, aside: str = "") -> float:
     canvas.add(
         Fill(Box(0, 0, WIDTH, 74), INK),
-        Text(MARGIN, 38, title, fitted(title, 25, INNER - 110, True), WHITE, bold=True),
+        Text(MARGIN, 38, title, fitted(title, 25, INNER - 140, True), WHITE, bold=True),
         Text(MARGIN, 59, subtitle, fitted(subtitle, 11.5, INNER - text_width(aside, 8.5) - GAP), WHITE),
-        Text(WIDTH - MARGIN, 30, "STOCKYARD", 10, ON_INK, "right", True),
+        Text(WIDTH - MARGIN, 27, "STOCKYARD", 10, ON_INK, "right", True),
+        Text(WIDTH - MARGIN, 40, f"100 is {league}'s average", 8.5, ON_INK, "right"),
         Text(WIDTH - MARGIN, 59, aside, 8.5, ON_INK, "right"),
     )
     return 74
@@ -60,7 +61,7 @@ def tinted(box: Box, grade: cells.Grade) -> Fill:
 def _box_score(canvas: Canvas, y: float, summary: Summary) -> float:
     line = cells.box_score(summary)
     for column, (heading, text) in enumerate(line.items()):
-        x = MARGIN + (column + 0.5) * INNER / max(len(line), 6)
+        x = MARGIN + (column + 0.5) * INNER / max(len(line), 4)
         canvas.add(Text(x, y + 28, text, 17, INK, "center", True), Text(x, y + 41, heading, 8.5, MUTED, "center"))
     if caveat := cells.caveat(summary):
         y = draw_paragraph(canvas, y + 44, caveat, 8.5, HURTS) - 44
