@@ -6,6 +6,7 @@ from stockyard_assets.baseball.vocabulary import GRADE_LABELS
 from stockyard_assets.registry.verdicts import METRIC_LABELS
 
 WORST_OUTCOME = "calibration_error"
+BASELINES = ["count_only", "results"]
 HEADLINES = METRIC_LABELS | {
     "log_loss_before_recalibration": "log loss before recalibration",
     WORST_OUTCOME: "worst calibration error",
@@ -37,10 +38,27 @@ def headline_rows(measures: pd.DataFrame) -> list[dict[str, str]]:
     ]
 
 
+def headlines_by_season(measures: pd.DataFrame) -> dict[str, list[dict[str, str]]]:
+    """The latest season first, each measure with its baseline, if it has one, and its sample size."""
+    tables = {}
+    for season, rows in reversed(list(measures.groupby("season"))):
+        sizes = {HEADLINES.get(metric): f"{size:,}" for metric, size in rows.groupby("metric")["n"].max().items()}
+        baselines = {
+            HEADLINES[row["metric"]]: with_interval(row)
+            for row in rows[rows["grade"].isin(BASELINES) & rows["metric"].isin(HEADLINES)].to_dict("records")
+        }
+        tables[f"{season}, {rows['sample'].iloc[0]}"] = [
+            {name: text for name, text in row.items() if name != "season"}
+            | {"baseline": baselines.get(row["measure"], ""), "sample": sizes[row["measure"]]}
+            for row in headline_rows(rows)
+        ]
+    return tables
+
+
 def rows_by_slice(measures: pd.DataFrame, metric: str) -> list[dict[str, str]]:
     """One row a season and slice of the metric, one column a grade."""
     return [
-        {"season": str(season), "of": name.removeprefix("location_").replace("_", " ")}
+        {"of": name.removeprefix("location_").replace("_", " "), "season": str(season)}
         | {GRADE_LABELS[row["grade"]]: with_interval(row) for row in rows.to_dict("records")}
         for (season, name), rows in measures[measures["metric"] == metric].groupby(["season", "slice"])
     ]

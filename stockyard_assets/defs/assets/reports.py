@@ -7,10 +7,21 @@ from stockyard_assets.defs.assets.gate import champion
 from stockyard_assets.defs.declaring import Built, season_asset, spanning_asset
 from stockyard_assets.defs.metadata import link, plot
 from stockyard_assets.models.bundle import champion_or_shipped
+from stockyard_assets.reports.site import EARLIER_SEASONS
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.evaluation import MODEL_QUALITY
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
+
+# A season's page follows each pitcher back through these.
+ACROSS_SEASONS = (
+    grades.pitcher_grades,
+    grades.pitch_type_grades,
+    grades.game_grades,
+    pitches.game_lines,
+    sources.reported_lines,
+    daily.outings,
+)
 
 
 def page(store: Store, name: str | int) -> Path:
@@ -28,7 +39,7 @@ def model_quality(store: Store) -> Built:
     quality = gather_quality(store, bundle)
     png = noise_and_reliability_plot(quality)
     metadata = {"measures": headline_rows(quality), "noise and reliability": plot(png), "page": link(store, path)}
-    return Built({MODEL_QUALITY: quality}, {path: quality_page(store, bundle, quality, png)}, metadata=metadata)
+    return Built({MODEL_QUALITY: quality}, {path: quality_page(store, bundle, quality)}, metadata=metadata)
 
 
 def publish_index(store: Store) -> None:
@@ -41,20 +52,19 @@ def publish_index(store: Store) -> None:
 @season_asset(
     group_name="reports",
     deps=[
-        *(grades.pitcher_grades, grades.pitch_type_grades, grades.game_grades, explain.shap_units),
-        *(pitches.game_lines, sources.reported_lines),
-        *(daily.outings, daily.movers, daily.stuff_sensitivity, projection.forecasts, projection.war_projections),
+        *ACROSS_SEASONS,
+        *(explain.shap_units, daily.movers, daily.stuff_sensitivity, projection.forecasts, projection.war_projections),
     ],
     needs=[PITCHER_GRADES],
-    looks_back={grades.pitcher_grades: 1},
-    other_inputs=lambda store, _: store.champion_id(),
+    looks_back=dict.fromkeys(ACROSS_SEASONS, EARLIER_SEASONS),
+    other_inputs=lambda store, _: (store.champion_id(), store.seasons(PITCHER_GRADES)),
     afterwards=publish_index,
 )
 def season_report(season: int, store: Store) -> Built:
-    """One page that opens from disk with no network: the leaderboard, every pitcher, and the week's movers."""
+    """One page that opens from disk with no network: the leaderboard, every pitcher and staff, and the movers."""
     from stockyard_assets.reports.site.contents import season_contents
     from stockyard_assets.reports.site.pages import season_page
 
     contents = season_contents(store, champion_or_shipped(store), season)
-    metadata = {"report": link(store, page(store, season)), "about": contents["note"]}
+    metadata = {"report": link(store, page(store, season)), "about": contents.note}
     return Built(files={page(store, season): season_page(contents)}, metadata=metadata)

@@ -7,7 +7,6 @@ import jinja2
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
 )
-TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def index_page(seasons: Sequence[int], simulated: bool) -> bytes:

@@ -1,12 +1,3 @@
-const contents = JSON.parse(document.getElementById("contents").textContent);
-const tables = Object.fromEntries(
-  Object.entries(contents.tables).map(([name, { columns, data }]) => [
-    name,
-    data.map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]]))),
-  ]),
-);
-const GRADES = { stuff: "Stuff+", location: "Location+", command: "Command+", pitching: "Pitching+" };
-
 // Children are appended as nodes or as text, never parsed as HTML.
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -22,46 +13,52 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const fixed = (value, places = 0) => (value == null ? "" : value.toFixed(places).replace(/^-(?=[0.]*$)/, ""));
 const signed = (value, places = 1) => (value == null ? "" : fixed(value, places).replace(/^(?!-)/, "+"));
-const section = (title, ...children) => html("section", {}, html("h2", {}, title), children);
-const hint = (text) => html("p", { class: "hint" }, text);
-const tint = (good) => `rgba(${good > 0 ? "31,111,181" : "221,107,32"},${Math.min(Math.abs(good), 1)})`;
-const pitcherLink = (row) => html("a", { href: `#pitcher-${row.pitcher}` }, row.name);
+const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
-const textColumn = (title, key, show = (row) => row[key]) => ({ title, key, show, class: "text", ascending: true });
-const numberColumn = (title, key, places, more) => ({ title, key, show: (row) => fixed(row[key], places), ...more });
-const marked = (row, grade) => fixed(row[`${grade}_plus`]) + (row.guess ? "?" : "");
-const onMlbScale = (row, grade) => (row[`${grade}_plus_mlb`] == null ? "" : ` [${fixed(row[`${grade}_plus_mlb`])}]`);
-const gradeColumns = (withMargin) =>
-  Object.entries(GRADES).map(([grade, title]) => ({
-    title,
-    key: `${grade}_plus`,
-    show: (row) => [marked(row, grade), withMargin && html("small", {}, ` ±${fixed(row[`${grade}_plus_margin`])}`), html("small", {}, onMlbScale(row, grade))],
-    style: (row) => `background:${tint(Math.max(-0.45, Math.min(0.45, (row[`${grade}_plus`] - 100) / 70)))}`,
-  }));
-
-const resultColumns = [
-  numberColumn("Actual/100", "actual_runs_per_100", 2, { ascending: true }),
-  { title: "Gap", key: "gap_per_100", show: (row) => signed(row.gap_per_100, 2) },
-  { title: "Change", key: "pitching_plus_change", show: (row) => signed(row.pitching_plus_change, 0) },
-  // As a box score writes it: 77.1 is 77⅓.
-  { title: "IP", key: "innings", show: ({ innings }) => (innings == null ? "" : `${Math.floor(innings + 0.01)}.${Math.round(3 * innings) % 3}`) },
-  numberColumn("ERA", "era", 2, { ascending: true }),
-  numberColumn("FIP", "fip", 2, { ascending: true }),
-  numberColumn("K%", "strikeout_rate", 1),
-  numberColumn("BB%", "walk_rate", 1, { ascending: true }),
-  numberColumn("SwStr%", "whiff_rate", 1),
-];
-const RESULTS_HINT = "Actual/100 is the run value that he gave up, and Gap that less Runs/100: positive means results worse than his grades. Change is in Pitching+ since last season.";
-
-function table(columns, rows, sorting) {
-  const heading = (column) =>
-    html(
-      "th",
-      { class: column.class, "aria-sort": sorting?.key === column.key ? sorting?.direction : null },
-      sorting ? html("button", { onclick: () => sorting.sortBy(column) }, column.title) : column.title,
-    );
-  const line = (row) =>
-    html("tr", {}, columns.map((column) => html("td", { class: column.class, style: column.style?.(row) }, column.show(row))));
-  const head = html("thead", {}, html("tr", {}, columns.map(heading)));
-  return html("div", { class: "scroll" }, html("table", {}, head, html("tbody", {}, rows.map(line))));
+// The counterpart of `wording.cell`.
+function figure(row, key) {
+  const value = row[key];
+  if (value == null) return "";
+  if (key === "innings") return `${Math.floor(value / 3)}.${value % 3}`;
+  if (key === "usage") return `${fixed(value)}%`;
+  return (/change$|^gap_|^per_|^z$/.test(key) ? signed : fixed)(value, PLACES[key]);
 }
+
+const sentences = (parts) => parts.flat().filter(Boolean).join(" ");
+const section = (title, ...children) => html("section", {}, html("h2", {}, title), children);
+const pair = (...children) => html("div", { class: "pair" }, children);
+const hint = (...parts) => html("p", { class: "hint" }, sentences(parts));
+const lede = (...parts) => html("p", { class: "lede" }, sentences(parts));
+const small = (text) => text && html("small", {}, text);
+const controls = (...children) => html("div", { class: "controls" }, children);
+const button = (text, onclick, more) => html("button", { type: "button", onclick, ...more }, text);
+const link = (place, state, text) => html("a", { href: addressOf(place, state) }, text);
+const pitcherLink = (row) => (pitchersById.has(row.pitcher) ? link(`pitcher-${row.pitcher}`, {}, row.name) : row.name);
+const teamLinks = (teams) => teams.map((team, at) => [at > 0 && "/", link("staff", { team }, team)]);
+const roundOf = (game) => league.postseason.includes(game.game_type) && [" ", html("span", { class: "tag" }, "postseason")];
+
+// Browsers refill a form on Back or reload. Only the address may do that here.
+const field = (tag, label, value, onchange, attributes = {}, ...children) =>
+  Object.assign(html(tag, { "aria-label": label, autocomplete: "off", oninput: (event) => onchange(event.target.value), ...attributes }, children), { value });
+const choice = (label, value, options, onchange) =>
+  field("select", label, value, onchange, {}, options.map(([option, text]) => html("option", { value: option }, text)));
+
+function gradeTiles(row, standing) {
+  return Object.entries(words.grades).map(([grade, name]) => {
+    const key = `${grade}_plus`;
+    return html(
+      "div",
+      { class: "tile", "data-grade": key },
+      html("h2", {}, name),
+      html("p", {}, html("b", {}, gradeText(row, key)), ` ±${figure(row, `${key}_margin`)} `, html("span", { class: "tag" }, row[`${key}_settled`])),
+      row[`${key}_mlb`] != null && html("p", {}, html("strong", {}, figure(row, `${key}_mlb`)), " on MLB's scale"),
+      html("p", {}, standing(grade)),
+      hint(words.meanings[key]),
+    );
+  });
+}
+
+const caveats = (row) => [
+  row.guess && "These grades are guesses, marked ?: the pitches are far outside MLB's, from which the model learned.",
+  row.estimated && `Estimated, not measured: ${row.estimated}. The intervals are wider for it.`,
+];

@@ -1,118 +1,148 @@
-const OUTING_QUANTITIES = [
-  ["speed_mph", "mph", 1], ["ride_in", "Ride", 1], ["run_in", "Run", 1], ["spin_rpm", "rpm", 0],
-  ["extension_ft", "Extension", 2], ["arm_angle_deg", "Arm angle", 1], ["stuff_plus", "Stuff+", 0],
+const OUTING_QUANTITIES = { speed_mph: 1, ride_in: 1, run_in: 1, spin_rpm: 0, extension_ft: 2, arm_angle_deg: 1, stuff_plus: 0 };
+const shapeColumns = [
+  ...["speed_mph", "ride_in", "run_in"].map((key) => numberColumn(key)),
+  { ...numberColumn("spin_rpm"), show: (pitch) => (pitch.spin_estimated ? "~" : "") + figure(pitch, "spin_rpm") },
 ];
-const pitchColumn = textColumn("Pitch", "pitch_type", (row) => [
-  html("span", { class: "dot", style: `background:${PITCH_COLOURS[row.pitch_type]}` }),
-  contents.pitchNames[row.pitch_type],
-]);
+
+const PITCH_CELL_HINT = "Each cell has the pitch's Stuff+, and under it how often he threw it and its speed.";
+const pitchCellColumn = (title, find) => ({
+  title,
+  style: (row) => gradeTint(find(row) ?? {}, "stuff_plus"),
+  show(row) {
+    const pitch = find(row);
+    return pitch && [gradeCell(pitch, "stuff_plus"), html("small", { class: "below" }, `${figure(pitch, "usage")}, ${figure(pitch, "speed_mph")} mph`)];
+  },
+});
 
 function tiles(him) {
-  const grades = Object.entries(GRADES).map(([grade, name]) => {
-    const percentile = him[`${grade}_percentile`];
-    const standing = percentile == null ? "" : ` · above ${fixed(percentile)}% of ${him.role}s`;
-    return html("div", { class: "tile" }, name, html("b", {}, marked(him, grade)), `±${fixed(him[`${grade}_plus_margin`])}${onMlbScale(him, grade)}${standing}`);
-  });
-  const period = contents.projections.byPitcher[him.pitcher]?.[0][0];
-  const forecast = him.forecast_era != null && html("div", { class: "tile apart" }, "Forecast ERA", html("b", {}, fixed(him.forecast_era, 2)), period);
-  return html("div", { class: "tiles" }, grades, forecast);
+  const standing = (grade) => (him[`${grade}_percentile`] == null ? "Too few pitches or peers to rank" : `Above ${figure(him, `${grade}_percentile`)}% of ${him.role}s`);
+  const period = details.projections.byPitcher[him.pitcher]?.[0][0];
+  const forecast =
+    him.forecast_era != null &&
+    html("div", { class: "tile apart" }, html("h2", {}, "Forecast ERA"), html("p", {}, html("b", {}, figure(him, "forecast_era"))), html("p", {}, period), hint(words.meanings.forecast_era));
+  return [
+    html("div", { class: "tiles" }, gradeTiles(him, standing), forecast),
+    caveats(him).some(Boolean) && html("p", { class: "caveat" }, sentences(caveats(him))),
+    hint(words.scale, words.margins, words.locationAndCommand, words.pool),
+  ];
+}
+
+function resultsSection(him) {
+  const columns = filled([...resultColumns, numberColumn("stuff_era"), numberColumn("pitching_era")], [him]);
+  const figures = columns.map((column) => html("div", {}, html("dt", {}, column.title), html("dd", {}, column.show(him))));
+  return section("Results", html("dl", {}, figures), hint(meaningsOf(columns)));
 }
 
 function arsenalSection(arsenal) {
-  const columns = [
-    pitchColumn,
-    numberColumn("Pitches", "pitches"),
-    { title: "Usage", show: (row) => `${fixed(100 * row.usage)}%` },
-    numberColumn("mph", "speed_mph", 1),
-    numberColumn("Ride", "ride_in", 1),
-    numberColumn("Run", "run_in", 1),
-    numberColumn("rpm", "spin_rpm"),
-    ...gradeColumns(true),
-    numberColumn("Stuff+ pct", "stuff_percentile"),
-    textColumn("Trust", "trust"),
-  ];
-  return section("Arsenal", table(columns, arsenal), hint("Ride and arm-side run are inches in standard air. ± is a 90% interval. Percentiles are within pitch type and role."));
+  const percentile = numberColumn("stuff_percentile", "Stuff+ percentile");
+  const columns = filled([pitchColumn, ...gradeColumns(true), pitchesColumn, numberColumn("usage", "Usage"), ...shapeColumns, percentile], arsenal);
+  const guesses = arsenal.some((pitch) => pitch.guess || pitch.stuff_plus_mlb != null) && words.marks;
+  return section("Arsenal", table(columns, arsenal), hint(words.twoScales, guesses, meaningsOf(columns), arsenal.some((pitch) => pitch.spin_estimated) && words.estimated));
 }
 
+function seasonsSection(him) {
+  const seasons = seasonsOf(him);
+  if (seasons.length < 2) return null;
+  const season = textColumn("Season", "season", (row) => (row === him ? row.season : html("a", { href: `${row.season}.html#pitcher-${row.pitcher}` }, row.season)));
+  const teams = textColumn("Team", "teams", (row) => row.teams.join("/"));
+  const arsenals = new Map(seasons.map((row) => [row, arsenalOf(row)]));
+  const types = [...new Set([...arsenals.values()].reverse().flat().map((pitch) => pitch.pitch_type))];
+  const byPitch = types.map((code) => pitchCellColumn(league.pitchNames[code], (row) => arsenals.get(row).find((pitch) => pitch.pitch_type === code)));
+  return section(
+    "Across seasons",
+    table(filled([season, ...gradeColumns(true), teams, pitchesColumn, ...resultColumns], seasons), seasons),
+    html("h3", {}, "Stuff+ by pitch"),
+    table([season, ...byPitch], seasons),
+    hint("Each season is graded against its own league.", PITCH_CELL_HINT),
+  );
+}
+
+// Every pitch is drawn. The screen shows the chosen one, and a printed or saved page shows them all.
 function pitchDetail(arsenal, hand) {
-  const holder = html("div");
-  function draw(pitch) {
-    const name = contents.pitchNames[pitch.pitch_type];
-    const buttons = arsenal.map((other) =>
-      html("button", { "aria-pressed": other === pitch, onclick: () => draw(other) }, contents.pitchNames[other.pitch_type]),
-    );
-    const why = (model) => section(`${name}: why ${GRADES[model]} is ${fixed(pitch[`${model}_plus`])}`, waterfallChart(unitOf(pitch)[model]));
-    const whatIf = [["per_mph", "+1 mph"], ["per_inch_of_ride", "+1 in of ride"], ["per_inch_of_run", "+1 in of run"]];
-    holder.replaceChildren(
-      html("div", { class: "controls" }, buttons),
-      html(
-        "div",
-        { class: "pair" },
-        why("stuff"),
-        why("pitching"),
-        section(`${name}: locations`, locationChart(pitch, hand), hint("A sample, from the catcher's view. Blue spots are good for the pitcher, orange ones bad.")),
-        section(
-          "What if",
-          table([pitchColumn, ...whatIf.map(([key, title]) => ({ title, show: (row) => signed(row[key]) }))], arsenal),
-          hint("The change in that pitch's own Stuff+."),
-        ),
-      ),
-    );
+  const panels = arsenal.map((pitch) => {
+    const name = league.pitchNames[pitch.pitch_type];
+    const why = (model) =>
+      section(
+        `${name}: why ${words.grades[model]} is ${gradeText(pitch, `${model}_plus`)}`,
+        waterfall(pitch, model),
+        hint("Each bar is the points that a trait adds to the league's 100, which is the upright line."),
+      );
+    const spots = hint(`A sample of his ${counted(pitch.pitches, "pitch", "pitches")}, from the catcher's view. Blue spots are good for the pitcher, and orange ones bad.`);
+    return html("div", { class: "trio" }, why("stuff"), why("pitching"), section(`${name}: locations`, locationChart(pitch, hand), spots));
+  });
+  const buttons = arsenal.map(({ pitch_type: code }) => button(league.pitchNames[code], () => (remember({ pitch: code }), draw())));
+  function draw() {
+    const chosen = Math.max(0, arsenal.findIndex((pitch) => pitch.pitch_type === address().state.pitch));
+    panels.forEach((panel, at) => panel.classList.toggle("unchosen", at !== chosen));
+    buttons.forEach((node, at) => node.setAttribute("aria-pressed", at === chosen));
   }
-  draw(arsenal[0]);
-  return holder;
+  draw();
+  return [controls(buttons), panels];
 }
 
 function lastOutingSection(rows) {
-  const cell = (quantity, places) => (pitch) => {
-    const { now, normal, verdict } = rows.find((row) => row.pitch_type === pitch.pitch_type && row.quantity === quantity);
-    const mark = { up: " ▲", down: " ▼" }[verdict];
-    return [fixed(now, places), normal != null && html(mark ? "b" : "small", {}, ` ${signed(now - normal, places)}`, mark)];
-  };
-  const columns = OUTING_QUANTITIES.map(([quantity, title, places]) => ({ title, show: cell(quantity, places) }));
+  const columns = Object.entries(OUTING_QUANTITIES).map(([key, places]) => ({
+    ...numberColumn(key),
+    show({ [key]: [now, change, verdict] }) {
+      if (verdict === "estimated") return now != null && `~${fixed(now, places)}`;
+      const mark = { up: " ▲", down: " ▼" }[verdict];
+      return [fixed(now, places), change != null && html(mark ? "b" : "small", {}, ` ${signed(change, places)}`, mark)];
+    },
+  }));
+  const anyEstimate = rows.some((row) => columns.some(({ key }) => row[key][2] === "estimated"));
   return section(
-    `Last outing, ${rows[0].game_date}`,
-    table([pitchColumn, numberColumn("Pitches", "pitches"), ...columns], rows.filter((row) => row.quantity === "speed_mph")),
-    hint("Beside each value is the change from his normal, net of the park. ▲ and ▼ mark one beyond his usual variation."),
+    [`Last outing, ${rows[0].game_date}`, roundOf(rows[0])],
+    table([pitchColumn, pitchesColumn, ...columns], rows),
+    hint(
+      "Beside each value is the change from his normal, net of the park. ▲ and ▼ mark one beyond his usual variation.",
+      anyEstimate && words.estimated,
+      words.meanings.extension_ft,
+      words.meanings.arm_angle_deg,
+    ),
+  );
+}
+
+function warSection(war) {
+  const isPreseason = war.horizon === "season";
+  return section(
+    isPreseason ? `Pre-season projection of WAR, ${war.season}` : `Projected WAR, rest of ${war.season}`,
+    projectionChart(war),
+    hint(
+      isPreseason ? `It was made as of ${war.as_of}, and knows nothing of ${war.season}.` : `It was made as of ${war.as_of}.`,
+      "WAR is wins above a replacement pitcher. The dot is the mean, the bands are the 50%, 80% and 90% intervals, and the last is in brackets.",
+    ),
   );
 }
 
 function projectionSection(projections) {
-  if (!projections) return null;
-  const { labels, legend } = contents.projections;
+  const { labels, legend } = details.projections;
   const lines = labels.map((label, at) => [label, ...projections.map((cells) => cells[at + 2])]).filter((line) => line.slice(1).some(Boolean));
-  const columns = [textColumn("", 0), ...projections.map(([title], at) => ({ title, show: (line) => line[at + 1] }))];
+  const columns = [textColumn("", 0), ...projections.map(([title], at) => ({ title, class: "wrap", show: (line) => line[at + 1] }))];
   const drivers = projections.map(([period, text]) => text && hint(`What drives the ERA, ${period.toLowerCase()}: ${text}.`));
   return section("Projection", table(columns, lines), hint(legend), drivers);
 }
 
 function pitcherView(him) {
-  const his = (name) => tables[name].filter((row) => row.pitcher === him.pitcher);
-  const [arsenal, [war], outing, changes] = ["arsenals", "war", "lastOutings", "movers"].map(his);
-  const eras = him.stuff_era == null ? "" : ` · Stuff ERA ${fixed(him.stuff_era, 2)} · Pitching ERA ${fixed(him.pitching_era, 2)}`;
-  const splitColumns = [textColumn("Batter", "stand", (row) => `${row.stand}HB`), numberColumn("Pitches", "pitches"), ...gradeColumns(false)];
+  const [arsenal, [war], outing] = [arsenalOf(him), detailsOf(him, "war"), detailsOf(him, "lastOutings")];
+  const [changes, projections] = [movers.filter((row) => row.pitcher === him.pitcher), details.projections.byPitcher[him.pitcher]];
+  const splitColumns = [textColumn("Batter", "stand", (row) => `${row.stand}HB`), ...gradeColumns(true), pitchesColumn];
   return [
     html("h1", {}, him.name),
-    html("p", { class: "lede" }, `${contents.season} · ${him.team} · ${him.hand}HP ${him.role} · ${him.pitches.toLocaleString("en")} pitches, trust ${him.trust}${eras}`),
+    html("p", { class: "lede" }, `${league.season} · `, teamLinks(him.teams), ` · ${him.hand}HP ${him.role} · ${counted(him.pitches, "pitch", "pitches")}`),
+    controls(sharing(him.name), link("compare", { first: him.pitcher }, "Compare with another")),
     tiles(him),
-    hint(`${contents.legend} ${him.estimated ? `Estimated for him, not measured: ${him.estimated}.` : ""}`),
-    section("Results", table([numberColumn("Runs/100", "pitching_runs_per_100", 2), ...resultColumns], [him]), hint(RESULTS_HINT)),
+    resultsSection(him),
     arsenalSection(arsenal),
-    html(
-      "div",
-      { class: "pair" },
-      section("Movement, from the pitcher's view, in inches", movementChart(arsenal, him.hand)),
-      section("Trend, over his last 200 pitches or so", trendChart(his("games"))),
+    pair(
+      section("Movement", movementChart(arsenal, him.hand), hint("Inches in standard air, from the pitcher's view. Dots are a sample, and rings are the means.")),
+      section("Trend", trendChart(detailsOf(him, "games")), hint(`Each point is his last ${TREND_PITCHES} or so regular-season pitches. The first ones rest on fewer, and swing more.`)),
     ),
     pitchDetail(arsenal, him.hand),
-    outing.length && lastOutingSection(outing),
-    html(
-      "div",
-      { class: "pair" },
-      section("Platoon splits", table(splitColumns, his("splits"))),
-      war && section(`Projected WAR, ${war.horizon === "season" ? "" : "rest of "}${war.season}`, projectionChart(war), hint("The mean, with 50%, 80% and 90% intervals.")),
-    ),
-    projectionSection(contents.projections.byPitcher[him.pitcher]),
-    changes.length && section("Changes this season", table(moverColumns, changes)),
+    adviceSections(him, arsenal),
+    seasonsSection(him),
+    outing.length > 0 && lastOutingSection(outing),
+    changes.length > 0 && section("Changes this season", table(filled([dateColumn, ...changeColumns], changes), changes), hint(CHANGES_HINT, words.meanings.z)),
+    section("Against each side", table(splitColumns, detailsOf(him, "splits")), hint("LHB is left-handed batters, and RHB right-handed.")),
+    pair(projections && projectionSection(projections), war && warSection(war)),
   ];
 }
