@@ -19,7 +19,7 @@ demo: install
 test: install
 	$(BIN)/pytest --ignore stockyard_tests/system
 
-# The real UI, daemon, cluster and wheel. Needs Chromium and Postgres.
+# The real UI, daemon, cluster and wheel. Needs Chromium, Firefox and Postgres.
 test-system: install
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,cluster]'
 	$(BIN)/pytest stockyard_tests/system

@@ -1,6 +1,9 @@
+from decimal import ROUND_HALF_UP, Decimal
+
 import pytest
 
 from stockyard_assets.reports.quality_summary import describe_samples, summarise
+from stockyard_assets.reports.site.packing import rounded
 from stockyard_assets.store.tables.evaluation import MODEL_QUALITY
 
 
@@ -32,3 +35,10 @@ def test_mlbs_figures_are_never_passed_off_as_another_leagues(quality):
     assert "from MLB pitches" in describe_samples(borrowed, "college", "MLB", "2023")[0]
     [own] = describe_samples(quality[quality["sample"] == "new season"], "college", "MLB", "2023")
     assert "college pitches" in own and "MLB" not in own
+
+
+@pytest.mark.parametrize("extra_digits", [0, 1, 3])
+@pytest.mark.parametrize(("value", "places"), [(113.497, 0), (113.49999, 0), (12.5, 0), (6.25, 1), (-0.125, 2)])
+def test_a_browser_rounds_what_it_is_sent_to_what_the_command_line_prints(value, places, extra_digits):
+    in_a_browser = Decimal(rounded(value, places, extra_digits)).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    assert str(in_a_browser) == f"{value:.{places}f}"

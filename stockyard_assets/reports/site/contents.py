@@ -45,7 +45,6 @@ class Contents:
 def season_contents(store: Store, bundle: Bundle, season: int) -> Contents:
     pitchers, arsenals = league.pitcher_rows(store, season), league.arsenal_rows(store, season)
     games = store.read(GAME_GRADES, season, ["game_date", "game_type"])
-    league_name, note = Settings.load(store).league, _note(store, season, games)
     tables = {
         "pitchers": pitchers,
         "arsenals": arsenals,
@@ -53,7 +52,13 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> Contents:
         "traded": league.traded_rows(store, season),
         "movers": league.mover_rows(store, season),
     }
-    days = games.loc[games["game_type"] != SPRING, "game_date"]
+    played = games.loc[games["game_type"] != SPRING, "game_date"]
+    days = {
+        "opening": played.min(),
+        "through": games.loc[games["game_type"] == REGULAR_SEASON, "game_date"].max(),
+        "latest": played.max(),
+    }
+    league_name, note = Settings.load(store).league, _note(store, season, days["through"], days["latest"])
     is_from_mlb = league_name in (MLB, TRIPLE_A) and not store.simulated
     return Contents(
         season=season,
@@ -63,7 +68,7 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> Contents:
         league={
             "season": season,
             "note": note,
-            "days": [f"{day:%Y-%m-%d}" for day in (days.min(), days.max()) if pd.notna(day)],
+            "days": {name: f"{day:%Y-%m-%d}" for name, day in days.items() if pd.notna(day)},
             "postseason": POSTSEASON,
             "leastPitches": MIN_UNIT_PITCHES,
             "falseAlarmRate": FALSE_ALARM_RATE,
@@ -78,13 +83,11 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> Contents:
     )
 
 
-def _note(store: Store, season: int, games: pd.DataFrame) -> str:
-    through = games.loc[games["game_type"] == REGULAR_SEASON, "game_date"].max()
-    later = games.loc[games["game_type"].isin(POSTSEASON), "game_date"].max()
+def _note(store: Store, season: int, through: pd.Timestamp, latest: pd.Timestamp) -> str:
     holes = describe_holes(store.read(SEASON_COMPLETENESS, season))
     note = provenance(through, store.simulated, is_in_sample(store, season), holes)
-    if pd.notna(later):
-        note += f" Postseason games, through {later:%Y-%m-%d}, are marked, and count in no figure for the season."
+    if latest > through:
+        note += f" Postseason games, through {latest:%Y-%m-%d}, are marked, and count in no figure for the season."
     return note
 
 

@@ -14,7 +14,7 @@ from stockyard_assets.models.plan import LOCATION_PARTS
 from stockyard_assets.projection.reading import made_after
 from stockyard_assets.reports.projection_tables import LEGEND, describe_drivers, period, projection_cells
 from stockyard_assets.reports.site import EARLIER_SEASONS
-from stockyard_assets.reports.site.league import arsenal_rows, graded, season_rows
+from stockyard_assets.reports.site.league import GRADE_COLUMNS, arsenal_rows, graded, season_rows
 from stockyard_assets.reports.site.packing import as_columns, rounded
 from stockyard_assets.reports.waterfall import Subject, feature_bars, fold
 from stockyard_assets.reports.wording import decimals
@@ -40,7 +40,7 @@ def pitcher_details(store: Store, bundle: Bundle, season: int, pitchers: pd.Seri
     projections = made_after(store, season)
     projections = projections[projections["pitcher"].isin(pitchers)]
     war = projections.dropna(subset="war").drop_duplicates("pitcher")
-    sides = ["pitcher", "pitch_type", "stand", "pitches", "pitching_plus", "pitching_plus_margin", "guess"]
+    sides = ["pitcher", "pitch_type", "stand", "pitches", "guess", *(n for n in GRADE_COLUMNS if "pitching" in n)]
     tables = {
         "splits": graded(store.read(PITCHER_SPLIT_GRADES, season), ["pitcher", "stand"]),
         "sides": store.read(PITCH_TYPE_SPLIT_GRADES, season, sides),

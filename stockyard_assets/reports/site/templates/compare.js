@@ -22,7 +22,7 @@ function compareView({ first, second }) {
   const titleOf = (side) => `${side.name} ${side.season}`;
   const sideBySide = (lines) => {
     const columns = sides.map((side) => ({ title: titleOf(side), class: "wrap", show: (line) => line.show(side), style: (line) => line.style?.(side) }));
-    return table([textColumn("", "title"), ...columns], lines);
+    return table([labelColumn("title"), ...columns], lines);
   };
   const results = filled(resultColumns, sides);
   const projected = (side) => (side.season === league.season && details.projections.byPitcher[side.pitcher]?.[0]) || [];

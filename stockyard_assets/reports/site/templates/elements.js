@@ -24,12 +24,11 @@ function figure(row, key) {
   return (/change$|^gap_|^per_|^z$/.test(key) ? signed : fixed)(value, PLACES[key]);
 }
 
-const sentences = (parts) => parts.flat().filter(Boolean).join(" ");
+const sentences = (parts) => parts.flat().filter(Boolean).flatMap((part) => [part, " "]);
 const section = (title, ...children) => html("section", {}, html("h2", {}, title), children);
 const pair = (...children) => html("div", { class: "pair" }, children);
 const hint = (...parts) => html("p", { class: "hint" }, sentences(parts));
 const lede = (...parts) => html("p", { class: "lede" }, sentences(parts));
-const small = (text) => text && html("small", {}, text);
 const controls = (...children) => html("div", { class: "controls" }, children);
 const button = (text, onclick, more) => html("button", { type: "button", onclick, ...more }, text);
 const link = (place, state, text) => html("a", { href: addressOf(place, state) }, text);

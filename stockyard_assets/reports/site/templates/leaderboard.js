@@ -79,5 +79,5 @@ function leaderboardView() {
     html("label", {}, "At least ", minimum, " pitches"),
     button("CSV", () => exportRows()),
   );
-  return [html("h1", {}, `${league.season} leaderboard`), lede(league.note, words.scale, "Each column is explained under the table."), html("section", {}, filters, holder)];
+  return [html("h1", {}, `${league.season} leaderboard`), lede(league.note, words.scale, "The table scrolls both ways, and its columns are explained under it."), html("section", {}, filters, holder)];
 }

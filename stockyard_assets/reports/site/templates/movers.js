@@ -9,19 +9,20 @@ const changeColumns = [
   pitchesColumn,
   numberColumn("z"),
 ];
-const dateColumn = textColumn("Date", "game_date", (row) => [row.game_date, roundOf(row)]);
+const dateColumn = textColumn("Date", "game_date", (row) => [html("time", {}, row.game_date), roundOf(row)]);
 const CHANGES_HINT = "Now is his last two outings, and Before the dozen before them, net of the park and of the batters' sides.";
 
 const moversTable = (rows) => table(filled([pitcherColumn, dateColumn, textColumn("Team", "team"), ...changeColumns], rows), rows);
 
 function moversView({ until }) {
-  const [opening, latest] = league.days;
+  const { opening, through, latest } = league.days;
   const last = /^\d{4}-\d\d-\d\d$/.test(until) && Date.parse(until) && until < latest ? until : latest;
   const first = daysAfter(last, -6);
   const rows = movers.filter((row) => row.game_date >= first && row.game_date <= last);
   const weeks = controls(
     first > opening && link("movers", { until: daysAfter(last, -7) }, "← The week before"),
     last < latest && link("movers", { until: daysAfter(last, 7) }, "The week after →"),
+    last > through && link("movers", { until: through }, "The regular season's last week"),
   );
   const alarms = `A pitcher who has not changed is listed after at most ${fixed(100 * league.falseAlarmRate)}% of his outings.`;
   return [

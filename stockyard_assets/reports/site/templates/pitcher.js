@@ -96,8 +96,7 @@ function lastOutingSection(rows) {
     hint(
       "Beside each value is the change from his normal, net of the park. ▲ and ▼ mark one beyond his usual variation.",
       anyEstimate && words.estimated,
-      words.meanings.extension_ft,
-      words.meanings.arm_angle_deg,
+      meaningsOf(columns.slice(4, 6)),
     ),
   );
 }
@@ -114,16 +113,20 @@ function warSection(war) {
   );
 }
 
+// The command line indents a line that belongs to the one above it.
+const labelColumn = (key) => textColumn("", key, (line) => html("div", { class: line[key].startsWith(" ") ? "indented" : null }, line[key]));
+
 function projectionSection(projections) {
   const { labels, legend } = details.projections;
   const lines = labels.map((label, at) => [label, ...projections.map((cells) => cells[at + 2])]).filter((line) => line.slice(1).some(Boolean));
-  const columns = [textColumn("", 0), ...projections.map(([title], at) => ({ title, class: "wrap", show: (line) => line[at + 1] }))];
+  const columns = [labelColumn(0), ...projections.map(([title], at) => ({ title, class: "wrap", show: (line) => line[at + 1] }))];
   const drivers = projections.map(([period, text]) => text && hint(`What drives the ERA, ${period.toLowerCase()}: ${text}.`));
   return section("Projection", table(columns, lines), hint(legend), drivers);
 }
 
 function pitcherView(him) {
-  const [arsenal, [war], outing] = [arsenalOf(him), detailsOf(him, "war"), detailsOf(him, "lastOutings")];
+  const [[war], outing, games] = ["war", "lastOutings", "games"].map((name) => detailsOf(him, name));
+  const arsenal = arsenalOf(him);
   const [changes, projections] = [movers.filter((row) => row.pitcher === him.pitcher), details.projections.byPitcher[him.pitcher]];
   const splitColumns = [textColumn("Batter", "stand", (row) => `${row.stand}HB`), ...gradeColumns(true), pitchesColumn];
   return [
@@ -135,7 +138,7 @@ function pitcherView(him) {
     arsenalSection(arsenal),
     pair(
       section("Movement", movementChart(arsenal, him.hand), hint("Inches in standard air, from the pitcher's view. Dots are a sample, and rings are the means.")),
-      section("Trend", trendChart(detailsOf(him, "games")), hint(`Each point is his last ${TREND_PITCHES} or so regular-season pitches. The first ones rest on fewer, and swing more.`)),
+      games.length > 1 && section("Trend", trendChart(games), hint(`Each point is his last ${TREND_PITCHES} or so regular-season pitches. The first ones rest on fewer, and swing more.`)),
     ),
     pitchDetail(arsenal, him.hand),
     adviceSections(him, arsenal),

@@ -21,7 +21,7 @@ function staffView({ team }) {
   const thrown = members.toSorted((a, b) => b.pitches - a.pitches).map((him) => ({ ...him, arsenal: arsenalOf(him) }));
   const types = Object.keys(league.pitchNames).filter((code) => thrown.some((him) => him.arsenal.some((pitch) => pitch.pitch_type === code)));
   const byPitch = types.map((code) => pitchCellColumn(league.pitchNames[code], (him) => him.arsenal.find((pitch) => pitch.pitch_type === code)));
-  const changes = movers.filter((row) => row.team === team && row.game_date > daysAfter(league.days[1], -30));
+  const changes = movers.filter((row) => row.team === team && row.game_date > daysAfter(league.days.latest, -30));
   return [
     html("h1", {}, `${team} staff`),
     lede(`${league.season} · ${counted(staff.used, "pitcher")} · ${counted(staff.pitches, "pitch", "pitches")}`),
@@ -34,6 +34,6 @@ function staffView({ team }) {
       hint("Only the pitches that he threw for this team count.", words.marks, meaningsOf(columns)),
     ),
     section("Stuff+ by pitch", table([pitcherColumn, ...byPitch], thrown), hint(PITCH_CELL_HINT, "These are of his whole season, for any team.", words.twoScales)),
-    changes.length > 0 && section(`Changes in the 30 days to ${league.days[1]}`, moversTable(changes), hint(CHANGES_HINT, words.meanings.z)),
+    changes.length > 0 && section(`Changes in the 30 days to ${league.days.latest}`, moversTable(changes), hint(CHANGES_HINT, words.meanings.z)),
   ];
 }

@@ -3,17 +3,16 @@ const LOWEST_FIRST = /era$|^fip$|^walk_rate$|runs_per_100$/;
 const textColumn = (title, key, show = (row) => row[key]) => ({ title, key, show, class: "text", ascending: true, isText: true });
 const numberColumn = (key, title = words.headings[key]) => ({ title, key, show: (row) => figure(row, key), ascending: LOWEST_FIRST.test(key) });
 const pitchesColumn = numberColumn("pitches", "Pitches");
-const pitchColumn = textColumn("Pitch", "pitch_type", (row) => [
-  html("span", { class: "dot", style: `background:${PITCH_COLOURS[row.pitch_type]}` }),
-  league.pitchNames[row.pitch_type],
-]);
+const pitchColumn = textColumn("Pitch", "pitch_type", (row) =>
+  html("span", { class: "pitch", style: `border-color:${PITCH_COLOURS[row.pitch_type]}` }, league.pitchNames[row.pitch_type]),
+);
 
 const gradeText = (row, key) => figure(row, key) + (row.guess ? "?" : "");
 
 function gradeCell(row, key, inWords) {
   if (row[key] == null) return "";
   const beside = ` ±${figure(row, `${key}_margin`)}${row[`${key}_mlb`] == null ? "" : ` [${figure(row, `${key}_mlb`)}]`}`;
-  return [gradeText(row, key), small(beside), inWords && html("small", { class: "below" }, row[`${key}_settled`])];
+  return [gradeText(row, key), html("small", { class: "margin" }, beside), inWords && html("small", { class: "below" }, row[`${key}_settled`])];
 }
 
 // A grade that is mostly luck gets no colour, so that it does not catch the eye.
@@ -29,9 +28,14 @@ const resultColumns = [
   "innings", "era", "fip", "strikeout_rate", "walk_rate", "whiff_rate",
 ].map((key) => numberColumn(key));
 const filled = (columns, rows) => columns.filter(({ key }) => !key || rows.some((row) => row[key] != null));
-const meaningsOf = (columns) => columns.filter((column) => !column.isGrade).map(({ key }) => words.meanings[key]);
+
+function meaningOf({ key, title }) {
+  const text = words.meanings[key];
+  return text?.startsWith(title) ? html("span", {}, html("b", {}, title), text.slice(title.length)) : text;
+}
+const meaningsOf = (columns) => columns.filter((column) => !column.isGrade).map(meaningOf);
 const gradeNotes = () => [
-  hint(words.scale, gradeColumns().map(({ key }) => words.meanings[key]), words.locationAndCommand),
+  hint(words.scale, gradeColumns().map(meaningOf), words.locationAndCommand),
   hint(words.margins, `A grade that is ${words.unsettled} to say has no colour.`, words.marks),
 ];
 
