@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from stockyard_assets import api
-from stockyard_assets.reports.glossary import how_settled
+from stockyard_assets.reports.glossary import SETTLED_WITHIN, UNSETTLED, how_settled
 from stockyard_assets.reports.wording import readable
 from stockyard_assets.simulation.device_formats import as_trackman
 from stockyard_assets.store.folder import Store
@@ -126,7 +126,8 @@ def college(season, tmp_path_factory):
 
 
 def assert_same_figures(shown, printed, at_least):
-    printed = pd.DataFrame(printed)
+    """How settled a grade is stands on a line of its own on the page."""
+    printed = pd.DataFrame(printed).replace(f" ({'|'.join([*SETTLED_WITHIN, UNSETTLED])}) *$", "", regex=True)
     shared = [name for name in printed if name in shown]
     assert len(shared) >= at_least and len(shown)
     assert shown[shared].to_dict("records") == printed[shared].to_dict("records")

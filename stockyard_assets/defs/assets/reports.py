@@ -57,7 +57,7 @@ def publish_index(store: Store) -> None:
     ],
     needs=[PITCHER_GRADES],
     looks_back=dict.fromkeys(ACROSS_SEASONS, EARLIER_SEASONS),
-    other_inputs=lambda store, _: (store.champion_id(), store.seasons(PITCHER_GRADES)),
+    other_inputs=lambda store, _: store.champion_id(),
     afterwards=publish_index,
 )
 def season_report(season: int, store: Store) -> Built:

@@ -13,12 +13,12 @@ from stockyard_assets.models.bundle import Bundle, is_in_sample
 from stockyard_assets.pitches.completeness import describe_holes
 from stockyard_assets.reports import glossary
 from stockyard_assets.reports.site import league
-from stockyard_assets.reports.site.details import pitcher_details
+from stockyard_assets.reports.site.details import earlier_seasons, pitcher_details
 from stockyard_assets.reports.site.packing import DIGITS_TO_RANK, as_columns
 from stockyard_assets.reports.wording import HEADINGS, legend, provenance
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES
+from stockyard_assets.store.tables.grades import GAME_GRADES
 from stockyard_assets.store.tables.pitches import SEASON_COMPLETENESS
 
 # The command line leaves these unsaid, to keep its footnotes short.
@@ -35,7 +35,7 @@ BOX_SCORE_MEANINGS = {
 class Contents:
     season: int
     seasons: list[int]
-    """Those of the folder, to link to."""
+    """This one and those before it, to link to."""
     note: str
     credit: str
     league: dict[str, Any]
@@ -62,7 +62,7 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> Contents:
     is_from_mlb = league_name in (MLB, TRIPLE_A) and not store.simulated
     return Contents(
         season=season,
-        seasons=store.seasons(PITCHER_GRADES),
+        seasons=[*earlier_seasons(store, season), season],
         note=note,
         credit=f"Stockyard model {bundle.id}." + (" Pitch data: MLB." if is_from_mlb else ""),
         league={

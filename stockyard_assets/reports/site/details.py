@@ -53,7 +53,7 @@ def pitcher_details(store: Store, bundle: Bundle, season: int, pitchers: pd.Seri
         ).sort_values(["pitcher", "game_date"]),
         "lastOutings": _last_outings(store, season, games),
         "war": war[["pitcher", "season", "horizon", "as_of", "war", *QUANTILE_NAMES]],
-        **_earlier_seasons(store, season, pitchers),
+        **_history(store, season, pitchers),
     }
     return {
         "tables": {name: as_columns(rows) for name, rows in tables.items()},
@@ -64,10 +64,13 @@ def pitcher_details(store: Store, bundle: Bundle, season: int, pitchers: pd.Seri
     }
 
 
-def _earlier_seasons(store: Store, season: int, pitchers: pd.Series) -> dict[str, pd.DataFrame]:
+def earlier_seasons(store: Store, season: int) -> list[int]:
     """A page holds nothing later than its own season, so that a new day never changes an old page."""
-    seasons = [year for year in store.seasons(PITCHER_GRADES) if season - EARLIER_SEASONS <= year < season]
-    tables = {}
+    return [year for year in range(season - EARLIER_SEASONS, season) if store.has(PITCHER_GRADES, year)]
+
+
+def _history(store: Store, season: int, pitchers: pd.Series) -> dict[str, pd.DataFrame]:
+    seasons, tables = earlier_seasons(store, season), {}
     for name, read in (("earlierSeasons", season_rows), ("earlierArsenals", arsenal_rows)):
         rows = pd.concat([read(store, year) for year in seasons] or [pd.DataFrame(columns=["pitcher"])])
         tables[name] = rows[rows["pitcher"].isin(pitchers)]
