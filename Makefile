@@ -3,8 +3,9 @@ BIN := .venv/bin
 SHARED ?= ../shared
 PITCHES ?= $(SHARED)/data/statcast $(SHARED)/data/statcast_2025
 TRAINING ?= 2023-2025
+FOLDER ?= data/bundle
 
-.PHONY: install demo test test-system lint reference bench accuracy projections bundle projector classifier
+.PHONY: install demo test test-system lint reference bench accuracy projections advice profiles bundle projector classifier
 
 install: .venv/installed
 
@@ -45,10 +46,18 @@ projections: install
 		--train-seasons 2023,2024 --data-dir data/projections
 	$(BIN)/python -m benchmarks.projections data/projections --shared $(SHARED)
 
+advice: install
+	$(BIN)/python -m benchmarks.advice --shared $(SHARED)
+
+# The summary of MLB's pitches that ships, from any folder that holds whole seasons.
+profiles: install
+	$(BIN)/python -m stockyard_assets.advice.reference $(FOLDER)
+
 bundle: install
 	rm -rf data/bundle
 	$(BIN)/stockyard run $(addprefix --from ,$(PITCHES)) --train-seasons $(TRAINING) --data-dir data/bundle
 	$(BIN)/python -m stockyard_assets.registry.shipping data/bundle
+	$(MAKE) profiles FOLDER=data/bundle
 
 # The shipped projection weights stop at 2023, so that the figures for later seasons are out of sample.
 projector: install

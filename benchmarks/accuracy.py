@@ -14,7 +14,7 @@ import pandas as pd
 
 from benchmarks.timing import STOCKYARD, timed
 from stockyard_assets import api
-from stockyard_assets.advice.whatif import StoredSeason, StuffGrader, changed
+from stockyard_assets.advice.reshaping import StuffGrader, changed, stored_pitches
 from stockyard_assets.features.inputs import build_features
 from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.grades.pitch_grades import Grader
@@ -104,7 +104,7 @@ def lone_starts(store: Store) -> None:
 
 def velocity_whatifs(store: Store) -> None:
     grader = StuffGrader.of_season(store, champion_or_shipped(store), 2023)
-    before = StoredSeason(store, 2023).pitches(("pitch_type", "==", "FF"))
+    before = stored_pitches(store, 2023, ("pitch_type", "==", "FF"))
     grades = store.read(PITCH_TYPE_GRADES, [2023, 2024]).query("pitch_type == 'FF' and pitches >= 150")
     followed = grades.pivot(index="pitcher", columns="season", values="stuff_plus").dropna().diff(axis=1)[2024]
     speeds = store.read(

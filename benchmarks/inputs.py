@@ -14,6 +14,7 @@ class Inputs(NamedTuple):
     pitches: int
     latest_season: Path
     starter: int
+    team: str
     next_morning: str
 
 
@@ -68,4 +69,6 @@ def _hold_back_a_day(work: Path, season: int) -> Inputs:
     for name, part in (("day", day), ("start", day[day["pitcher"] == starter])):
         part.to_parquet(work / f"{name}.parquet")
         (work / f"{name}.csv").write_bytes(csv_bytes(part))
-    return Inputs(pitches, path, starter, next_morning=f"{last + pd.Timedelta(days=1):%Y-%m-%d}")
+    return Inputs(
+        pitches, path, starter, day["home_team"].iloc[0], next_morning=f"{last + pd.Timedelta(days=1):%Y-%m-%d}"
+    )

@@ -107,7 +107,7 @@ def time_the_jobs(work: Path, inputs: Inputs, baseline: Baseline, *training: obj
     whole("Run with nothing changed", timed(STOCKYARD, "run", *folder, repeats=3), 0.15, baseline)
 
 
-def time_the_commands(work: Path, name: int, baseline: Baseline) -> None:
+def time_the_commands(work: Path, name: int, team: str, baseline: Baseline) -> None:
     figure = ["--out", work / "figure.png"]
     commands = {
         "`leaderboard`": (["leaderboard"], 0.05),
@@ -116,6 +116,9 @@ def time_the_commands(work: Path, name: int, baseline: Baseline) -> None:
         "`movers`": (["movers"], 0.05),
         "`start`": (["start", name], 0.05),
         "`whatif`": (["whatif", name, "FF", "--velo", 2], 0.05),
+        "`comps`": (["comps", name], 0.05),
+        "`design`": (["design", name], 0.1),
+        "`plan` against a lineup": (["plan", name, "--vs", team], 0.1),
         "`card`": (["card", name, "FF", *figure], 0.2),
         "`start --out`": (["start", name, *figure], 0.2),
         "`whatif --out`": (["whatif", name, "FF", "--velo", 2, *figure], 0.2),
@@ -159,7 +162,7 @@ def main(shared: Path, seasons: int | None, work: Path) -> None:
         seconds = float(timed(sys.executable, "-c", FEATURES_IN_MEMORY, work / "files").output)
         row("Read, validate and build features", seconds, baseline.prepare / 2)
     time_the_jobs(work, inputs, baseline, *([] if seasons else ["--train-seasons", 2023]))
-    time_the_commands(work, inputs.starter, baseline)
+    time_the_commands(work, inputs.starter, inputs.team, baseline)
     time_python(work, inputs)
 
 

@@ -2,12 +2,14 @@ import io
 import json
 import sys
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unittest.mock import patch
 
 import dagster as dg
 import pandas as pd
 
+from stockyard_assets.advice.reference import Reference
+from stockyard_assets.api.advice import load_pitcher_season
 from stockyard_assets.cli.main import main
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.features.inputs import build_features
@@ -19,6 +21,7 @@ from stockyard_assets.sources.savant.adapter import as_pitches
 from stockyard_assets.sources.savant.rows import merge_pitches, read_rows_to_store
 from stockyard_assets.store.files import write_json
 from stockyard_assets.store.fingerprints import content_digest, signature
+from stockyard_assets.store.tables.advice import PITCH_PROFILES
 
 LEAGUE = League(teams=8, games_per_team=56)
 PUBLISHED = ("tables", "shap", "constants", "reports", "stockyard.duckdb", "models/champion.json")
@@ -62,6 +65,12 @@ def pitches_of(savant_rows):
 
 def features_of(savant_rows):
     return build_features(pitches_of(savant_rows))
+
+
+def pitcher_season(store, pitcher):
+    """Among the simulated league's own pitchers, as in the demo."""
+    him = load_pitcher_season(pitcher, None, None, store.root)[0]
+    return replace(him, reference=Reference.of(store.read(PITCH_PROFILES), simulated=True))
 
 
 def write_aprils(folder):

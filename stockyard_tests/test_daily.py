@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,9 +7,8 @@ from stockyard_assets.daily.movers import FALSE_ALARM_RATE, find_movers
 from stockyard_assets.daily.outings import summarise_outings
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
 from stockyard_assets.simulation.league import League
-from stockyard_assets.store.tables.daily import OUTINGS
 from stockyard_assets.store.tables.features import PITCH_FEATURES
-from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES, PLUS_SCALE_CONSTANTS
+from stockyard_assets.store.tables.grades import PITCHER_GRADES, PLUS_SCALE_CONSTANTS
 from stockyard_tests.helpers import features_of
 
 FADE_DAY = "2024-08-01"
@@ -83,36 +81,3 @@ def test_a_start_is_set_against_his_own_normal(built, starter):
     assert [waterfall.end.value, waterfall.start.value] == pytest.approx(outing.grades["stuff_plus"].tolist())
     assert sum(bar.value for bar in waterfall.steps) == pytest.approx(waterfall.end.value - waterfall.start.value)
     assert outing.figure().axes
-
-
-def test_a_whatif_of_zero_changes_nothing(built, starter):
-    arsenal = api.whatif(starter, "FF", data_dir=built.root).arsenal.sort_values("pitch_type")
-    np.testing.assert_allclose(arsenal["stuff_plus_after"], arsenal["stuff_plus"], atol=1e-3)
-    np.testing.assert_allclose(
-        arsenal["stuff_plus"], built.read(PITCH_TYPE_GRADES, 2024).query("pitcher == @starter")["stuff_plus"], atol=1e-3
-    )
-
-
-def test_a_harder_fastball_moves_the_whole_arsenal_and_a_wild_one_is_flagged(built, starter):
-    fastball = built.read(OUTINGS, 2024).query("pitcher == @starter and primary_fastball")["pitch_type"].iloc[0]
-    result = api.whatif(starter, fastball, velo=1.5, data_dir=built.root)
-    arsenal = result.arsenal.set_index("pitch_type")
-    assert arsenal["change"][fastball] > 1 and (arsenal["change"].drop(fastball).abs() > 0.01).all()
-    assert arsenal["unseen"][fastball] == "" and result.figure().axes
-    assert (
-        "speed_mph"
-        in api.whatif(starter, fastball, velo=15, data_dir=built.root).arsenal.set_index("pitch_type")["unseen"][
-            fastball
-        ]
-    )
-    slider_only = api.whatif(starter, "SL", run=-3, data_dir=built.root).arsenal.set_index("pitch_type")["change"]
-    assert slider_only["SL"] > 0 and slider_only.drop("SL").abs().max() < 1e-3
-
-
-def test_a_new_pitch_is_borrowed_from_named_pitchers(copy, starter):
-    pitches = copy.read(PITCH_FEATURES, 2024)
-    copy.write(PITCH_FEATURES, pitches[(pitches["pitcher"] != starter) | (pitches["pitch_type"] != "SL")], 2024)
-    result = api.whatif(starter, add="SL", data_dir=copy.root)
-    added = result.arsenal.set_index("pitch_type").loc["SL"]
-    assert added["run_in"] < 0 and 7 < result.arsenal["speed_mph"].max() - added["speed_mph"] < 12
-    assert len(result.modelled_on) == 5 and np.isnan(added["stuff_plus"]) and 50 < added["stuff_plus_after"] < 150

@@ -1,155 +1,100 @@
 """An arsenal regraded after a change to one pitch, or with a new one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.baseball.vocabulary import ONLY_REGULAR, PITCH_TYPES
+from stockyard_assets.advice.new_pitches import FIRST_YEAR_USAGE, NewPitch, model_new_pitch
+from stockyard_assets.advice.pitcher_season import PitcherSeason
+from stockyard_assets.advice.reach import CHANGE, RARE_SHARE, Reach
+from stockyard_assets.advice.reshaping import SAMPLE_A_UNIT, with_each_change
+from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.features.arsenal import GROUP_OF
-from stockyard_assets.features.shape import describe_shape
-from stockyard_assets.grades.pitch_grades import Grader
-from stockyard_assets.grades.recalibration import Recalibration
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, scale_of
-from stockyard_assets.grades.seasons import stored_recalibration
+from stockyard_assets.grades.scale import ALL_PITCHES, PITCH_TYPE_LEVEL, PITCHER_LEVEL, scale_of
 from stockyard_assets.models.bundle import Bundle
-from stockyard_assets.store.folder import Store
-from stockyard_assets.store.tables.features import ESTIMATE_MARKS, PITCH_FEATURES, STUFF_INPUTS
-from stockyard_assets.store.tables.grades import PLUS_SCALE_CONSTANTS
-from stockyard_assets.store.tables.shap import UNIT_FEATURES
 
-COLUMNS = ["season", "pitcher", "pitch_type", "stand", "group", "primary_fastball", "balls", "strikes"]
-COLUMNS += [*(column.name for column in STUFF_INPUTS), *ESTIMATE_MARKS]
-SHAPE = {"speed": "mph", "ride": "in", "run": "in"}
-DONORS, MIN_DONOR_PITCHES, NEW_PITCHES = 5, 50, 300
-# What makes two pitchers alike, and how large a difference counts as one step.
-LIKENESS = {
-    "arm_angle_deg": 5,
-    "release_height_ft": 0.4,
-    "fastball_speed_mph": 2,
-    "fastball_ride_in": 3,
-    "fastball_run_in": 3,
-}
-BORROWED = ["ride_in", "run_in", "spin_rpm", "seam_shift_in", "shape_spread_in"]
-SAMPLE_A_UNIT = 20
-PLANE_INCHES = np.arange(-24, 25, 2.0)
-
-Amount = float | np.ndarray
-
-
-@dataclass(frozen=True)
-class StuffGrader:
-    """Stuff+ on one pitch-type scale: a stored season's, or the bundle's own."""
-
-    bundle: Bundle
-    scale: Scale
-    recalibration: Recalibration | None = None
-
-    @classmethod
-    def of_season(cls, store: Store, bundle: Bundle, season: int) -> "StuffGrader":
-        scale = scale_of(store.read(PLUS_SCALE_CONSTANTS, season), PITCH_TYPE_LEVEL, "stuff")
-        return cls(bundle, scale, stored_recalibration(store, bundle, season))
-
-    def plus(self, pitches: pd.DataFrame) -> pd.Series:
-        return pd.Series(self.scale.plus(Grader.of(self.bundle).stuff(pitches, self.recalibration)[1]), pitches.index)
-
-
-@dataclass(frozen=True)
-class StoredSeason:
-    store: Store
-    season: int | None
-    """None where the folder has no season."""
-
-    def pitches(self, *where: tuple) -> pd.DataFrame:
-        return self.store.read(PITCH_FEATURES, self.season, COLUMNS, [*ONLY_REGULAR, *where])
+ARSENAL_COLUMNS = ["pitch_type", "pitches", "stuff_plus", "stuff_plus_after", "change", *CHANGE]
+WARNINGS = ["unseen", "out_of_reach"]
+PLANE_INCHES = np.arange(-26, 27, 1.0)
 
 
 @dataclass(frozen=True)
 class Change:
+    him: PitcherSeason
     pitch_type: str
-    velo: float
-    ride: float
-    run: float
+    amounts: np.ndarray
+    """Of mph, ride and run."""
     added: str | None
+
+    def __post_init__(self) -> None:
+        name, code, thrown = self.him.name, self.pitch_type, list(self.him.profiles.index)
+        if self.added in self.him.arsenal.index:
+            raise StockyardError(f"{name} already throws a {self.added}. Change it with --velo, --ride or --run.")
+        if code not in (*thrown, self.added):
+            raise StockyardError(
+                f"{name} threw no {code} in {self.him.season}, only {', '.join(thrown)}. Try --add {code}."
+            )
 
     @property
     def of_most_interest(self) -> str:
-        return self.added if self.added and not (self.velo or self.ride or self.run) else self.pitch_type
+        return self.added if self.added and not self.amounts.any() else self.pitch_type
+
+    @cached_property
+    def new(self) -> NewPitch | None:
+        return model_new_pitch(self.him, self.added) if self.added else None
+
+    @cached_property
+    def before(self) -> pd.DataFrame:
+        """An added pitch takes the place of any strays of its type."""
+        return self.him.pitches[self.him.pitches["pitch_type"] != self.added]
+
+    @cached_property
+    def after(self) -> pd.DataFrame:
+        pitches = pd.concat([self.before, self.new.pitches], ignore_index=True) if self.new else self.before
+        return with_each_change(pitches, self.pitch_type, self.amounts[None])
+
+    def reach(self, code: str) -> Reach:
+        pitch = self.new.profile if self.new and code == self.added else self.him.profiles.loc[code]
+        return Reach(self.him.reference, pitch)
+
+    def amounts_of(self, code: str) -> np.ndarray:
+        return self.amounts * (code == self.pitch_type)
 
 
-def change_arsenal(
-    league: StoredSeason, name: str, own: pd.DataFrame, change: Change
-) -> tuple[pd.DataFrame, list[str]]:
-    """His pitches after the change, and whom an added one is modelled on."""
-    thrown, donors = list(own["pitch_type"].value_counts().index), list[str]()
-    if change.added in thrown:
-        raise StockyardError(f"{name} already throws a {change.added}. Change it with --velo, --ride or --run.")
-    if (code := change.pitch_type) not in (*thrown, change.added):
-        raise StockyardError(
-            f"{name} threw no {code} in {own['season'].max()}, only {', '.join(thrown)}. Try --add {code}."
-        )
+def compare_arsenals(change: Change) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each pitch type; and one for all of his pitches, on the pitcher's scale."""
+    him, after = change.him, change.after
+    old = him.grader.run_value(him.pitches).groupby(him.pitches["pitch_type"]).agg(pitches="size", before="mean")
+    new = after[CHANGE].astype(float).assign(after=him.grader.run_value(after)).groupby(after["pitch_type"]).mean()
+    rows = new.join(old[old.index != change.added]).fillna({"pitches": 0}).astype({"pitches": int})
+    rows = rows.sort_values("pitches", ascending=False)
+    usage = rows["pitches"] / rows["pitches"].sum()
     if change.added:
-        if league.season is None:
-            raise StockyardError(
-                "An added pitch is modelled on other pitchers'. Name a folder that has some with --data-dir."
-            )
-        new, donors = borrow_pitch(league, own, change.added)
-        own = pd.concat([own, new], ignore_index=True)
-    which = (own["pitch_type"] == code).to_numpy()
-    is_fastball = float(own["primary_fastball"][which].any())
-    return changed(own, which, is_fastball, change.velo, change.ride, change.run), donors
+        usage = (usage * (1 - FIRST_YEAR_USAGE)).mask(rows.index == change.added, FIRST_YEAR_USAGE)
+    means = {"before": np.average(old["before"], weights=old["pitches"]), "after": usage @ rows["after"]}
+    total = pd.DataFrame(means, pd.Index([ALL_PITCHES], name="pitch_type")).assign(pitches=len(him.pitches))
+    rows[WARNINGS] = [_warnings(change, code, shape) for code, shape in rows[CHANGE].iterrows()]
+    total[WARNINGS] = ""
+
+    def graded(rows: pd.DataFrame, level: str) -> pd.DataFrame:
+        before, after = (scale_of(him.constants, level, "stuff").plus(rows[name]) for name in ("before", "after"))
+        rows = rows.assign(stuff_plus=before, stuff_plus_after=after, change=after - before)
+        return rows.reset_index().reindex(columns=[*ARSENAL_COLUMNS, *WARNINGS])
+
+    return graded(rows, PITCH_TYPE_LEVEL), graded(total, PITCHER_LEVEL)
 
 
-def changed(
-    pitches: pd.DataFrame, which: Amount, is_fastball: Amount, velo: Amount, ride: Amount, run: Amount
-) -> pd.DataFrame:
-    """The pitches with the flight of those in `which` rebuilt. If they are his primary fastball, every gap moves.
-
-    Spin rises with speed, as it does when a pitcher throws harder, and that leaves the break as it was.
-    """
-    pitches = pitches.assign(spin_rpm=pitches["spin_rpm"] * (1 + which * velo / pitches["speed_mph"]))
-    for (quantity, unit), amount in zip(SHAPE.items(), (velo, ride, run), strict=True):
-        pitches[f"{quantity}_{unit}"] += which * amount
-        pitches[f"fastball_{quantity}_{unit}"] += is_fastball * amount
-        pitches[f"{quantity}_gap_{unit}"] = pitches[f"{quantity}_{unit}"] - pitches[f"fastball_{quantity}_{unit}"]
-    return pitches.assign(
-        **describe_shape({name: pitches[name].to_numpy() for name in pitches.select_dtypes("number")})
-    )
+def _warnings(change: Change, code: str, shape: pd.Series) -> tuple[str, str]:
+    outside = _outside_training(change.him.bundle, code, shape)
+    if code not in (change.pitch_type, change.added):
+        return outside, ""
+    unthrown, beyond = change.reach(code).objections(change.amounts_of(code), is_new=code == change.added)
+    return "; ".join(filter(None, [outside, unthrown])), beyond
 
 
-def borrow_pitch(league: StoredSeason, own: pd.DataFrame, pitch_type: str) -> tuple[pd.DataFrame, list[str]]:
-    """A new pitch from his own release, shaped like that of the pitchers most like him; and their names."""
-    units = league.store.read(UNIT_FEATURES, league.season, where=[("pt", "==", pitch_type)])
-    units = units[(units["pitches"] >= MIN_DONOR_PITCHES) & (units["pitcher"] != own["pitcher"].iloc[0])]
-    if units.empty:
-        raise StockyardError(
-            f"No one else threw {MIN_DONOR_PITCHES} of type {pitch_type} in {league.season} to model it on."
-        )
-    distance = sum(((units[name] - own[name].mean()) / step) ** 2 for name, step in LIKENESS.items() if name in units)
-    donors = units.loc[pd.Series(distance, units.index).nsmallest(DONORS).index]
-    theirs = league.pitches(("pitch_type", "==", pitch_type), ("pitcher", "in", donors["pitcher"].tolist()))
-    theirs = theirs.groupby("pitcher").sample(NEW_PITCHES // DONORS, replace=True, random_state=0)
-    new = own.sample(len(theirs), replace=True, random_state=0, ignore_index=True)
-    new[BORROWED] = theirs[BORROWED].to_numpy()
-    new["seam_shift_estimated"] = (new["seam_shift_estimated"] == 1) | (theirs["seam_shift_estimated"] == 1).to_numpy()
-    new["speed_mph"] = new["fastball_speed_mph"] + theirs["speed_gap_mph"].to_numpy()
-    new = new.assign(pitch_type=pitch_type, group=GROUP_OF[pitch_type], primary_fastball=False)
-    return new, donors["name"].tolist()
-
-
-def compare_arsenals(grader: StuffGrader, before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    shapes = [f"{quantity}_{unit}" for quantity, unit in SHAPE.items()]
-    old = grader.plus(before).groupby(before["pitch_type"]).agg(pitches="size", stuff_plus="mean")
-    new = after[shapes].astype(float).assign(stuff_plus_after=grader.plus(after)).groupby(after["pitch_type"]).mean()
-    rows = new.join(old).fillna({"pitches": 0}).astype({"pitches": int}).sort_values("pitches", ascending=False)
-    rows["change"] = rows["stuff_plus_after"] - rows["stuff_plus"]
-    rows["unseen"] = [_unseen(grader.bundle, pitch_type, shape) for pitch_type, shape in rows[shapes].iterrows()]
-    return rows.reset_index()[["pitch_type", "pitches", "stuff_plus", "stuff_plus_after", "change", *shapes, "unseen"]]
-
-
-def _unseen(bundle: Bundle, pitch_type: str, shape: pd.Series) -> str:
-    """Why this pitch lies outside what the model trained on, if it does."""
+def _outside_training(bundle: Bundle, pitch_type: str, shape: pd.Series) -> str:
     if not (ranges := bundle.card["ranges"].get(pitch_type)):
         return f"the model trained on hardly any {PITCH_TYPES[pitch_type][0].lower()}s"
     return "; ".join(
@@ -159,27 +104,29 @@ def _unseen(bundle: Bundle, pitch_type: str, shape: pd.Series) -> str:
     )
 
 
-def movement_plane(grader: StuffGrader, pitches: pd.DataFrame) -> np.ndarray:
-    """Stuff+ of this pitch with any other movement, by ride (rows, upward) and run, over `PLANE_INCHES`."""
-    sample = pitches.sample(SAMPLE_A_UNIT, replace=True, random_state=0)
-    ride, run = (
-        np.repeat(grid.ravel(), len(sample)) for grid in np.meshgrid(PLANE_INCHES, PLANE_INCHES, indexing="ij")
-    )
-    grid = sample.iloc[np.tile(np.arange(len(sample)), len(PLANE_INCHES) ** 2)].reset_index(drop=True)
-    moved = changed(
-        grid, 1, grid["primary_fastball"].to_numpy(), 0, ride - sample["ride_in"].mean(), run - sample["run_in"].mean()
-    )
-    level = grader.plus(pitches).mean() - grader.plus(sample).mean()
-    return grader.plus(moved).to_numpy().reshape(len(PLANE_INCHES), len(PLANE_INCHES), -1).mean(axis=2) + level
+@dataclass(frozen=True)
+class Plane:
+    """By ride (rows, upward) and run, each over `PLANE_INCHES`."""
+
+    stuff_plus: np.ndarray
+    """Of the pitch with that movement. Empty where no pitcher throws it."""
+    within_reach: np.ndarray
 
 
-def sensitivities(grader: StuffGrader, league: StoredSeason) -> pd.DataFrame:
-    keys = ["season", "pitcher", "pitch_type"]
-    sample = league.pitches().sample(frac=1, random_state=0).groupby(keys).head(SAMPLE_A_UNIT)
-    before, is_fastball = grader.plus(sample), sample["primary_fastball"].to_numpy()
-    gains = {
-        name: grader.plus(changed(sample, 1, is_fastball, *amounts)) - before
-        for name, amounts in zip(("per_mph", "per_inch_of_ride", "per_inch_of_run"), np.eye(3), strict=True)
-    }
-    units = sample[keys].assign(**gains).groupby(keys)
-    return units.mean().assign(pitches_sampled=units.size()).reset_index()
+def movement_plane(change: Change) -> Plane:
+    code, grader = change.of_most_interest, change.him.grader
+    pitches, reach = change.after[change.after["pitch_type"] == code], change.reach(code)
+    ride, run = (grid.ravel() for grid in np.meshgrid(PLANE_INCHES, PLANE_INCHES, indexing="ij"))
+    velo = np.full(len(ride), change.amounts_of(code)[0])
+    changes = np.column_stack([velo, ride - reach.pitch["ride_in"], run - reach.pitch["run_in"]])
+    shapes, plus = reach.shapes_after(changes), np.full(len(ride), np.nan)
+    if (thrown := reach.is_thrown(shapes)).any():
+        sample = pitches.sample(SAMPLE_A_UNIT, replace=True, random_state=0)
+        moves = np.column_stack([0 * ride, ride - sample["ride_in"].mean(), run - sample["run_in"].mean()])[thrown]
+        level = grader.plus(pitches).mean() - grader.plus(sample).mean()
+        plus[thrown] = (
+            grader.plus(with_each_change(sample, code, moves)).to_numpy().reshape(len(moves), -1).mean(axis=1)
+        )
+        plus += level
+    within = reach.is_thrown_by_peers(shapes) & ((code == change.added) | (reach.share_changing(changes) >= RARE_SHARE))
+    return Plane(*(values.reshape(len(PLANE_INCHES), -1) for values in (plus, within)))

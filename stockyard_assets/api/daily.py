@@ -1,8 +1,7 @@
-"""Last night's start, who changed, and what if."""
+"""Last night's start, and who changed."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,31 +12,23 @@ from stockyard_assets.api.as_of import as_of
 from stockyard_assets.api.folders import (
     DataDir,
     Day,
-    choose_graded_pitcher,
     choose_pitcher,
     choose_season,
     noted,
-    open_folder,
     open_store,
     parse_day,
     season_note,
 )
-from stockyard_assets.api.grading import Pitches, graded_file
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
 from stockyard_assets.models.bundle import champion_or_shipped
-from stockyard_assets.pitches.search import find_pitch_type
 from stockyard_assets.reports.glossary import MOVER_UNITS
 from stockyard_assets.store.tables.daily import MOVERS, OUTINGS
 from stockyard_assets.store.tables.grades import GAME_GRADES
-from stockyard_assets.store.tables.shap import UNIT_FEATURES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from stockyard_assets.reports.waterfall import Waterfall
-
-LARGEST_CHANGE = 30
 
 
 @dataclass(frozen=True)
@@ -59,20 +50,6 @@ class Outing:
         from stockyard_assets.reports.card import draw_waterfall
 
         return draw_waterfall(self.waterfall())
-
-
-@dataclass(frozen=True)
-class WhatIf:
-    """An arsenal before and after a change."""
-
-    title: str
-    arsenal: pd.DataFrame
-    """One row a pitch type. `unseen` says why a pitch lies outside what the model has seen."""
-    modelled_on: list[str]
-    """The pitchers whose shape an added pitch borrows."""
-    figure: Callable[[], Figure]
-    """Stuff+ over the movement plane."""
-    note: str
 
 
 def start(name: str | int, date: Day = None, data_dir: DataDir = None) -> Outing:
@@ -112,63 +89,3 @@ def movers(date: Day = None, days: int = 1, data_dir: DataDir = None) -> pd.Data
     rows = rows[rows["game_date"].between(last - pd.Timedelta(days=days - 1), last)]
     rows = rows.drop_duplicates(["pitcher", "change", "pitch_type"]).sort_values("z", key=abs, ascending=False)
     return noted(rows.assign(unit=rows["change"].map(MOVER_UNITS)), season_note(store, season, last))
-
-
-def whatif(
-    name: str | int,
-    pitch_type: str | None = None,
-    *,
-    velo: float = 0,
-    ride: float = 0,
-    run: float = 0,
-    add: str | None = None,
-    season: int | None = None,
-    source: Pitches = None,
-    data_dir: DataDir = None,
-) -> WhatIf:
-    """His arsenal's Stuff+ after `pitch_type` gains mph or inches of ride or arm-side run, or with a new pitch.
-
-    `source` is a file or table of his pitches; by default those of the folder.
-    """
-    from stockyard_assets.advice.whatif import (
-        COLUMNS,
-        Change,
-        StoredSeason,
-        StuffGrader,
-        change_arsenal,
-        compare_arsenals,
-    )
-
-    if not (pitch_type or add):
-        raise StockyardError("Name the pitch type to change, or one to --add.")
-    if not all(math.isfinite(amount) and abs(amount) <= LARGEST_CHANGE for amount in (velo, ride, run)):
-        raise StockyardError(f"--velo, --ride and --run are changes in mph or inches, of at most {LARGEST_CHANGE}.")
-    change = Change(find_pitch_type(pitch_type or add or ""), velo, ride, run, add and find_pitch_type(add))
-    if source is None:
-        store = open_store(data_dir)
-        him = choose_graded_pitcher(store, name, season)
-        league = StoredSeason(store, season := int(him["season"]))
-        grader = StuffGrader.of_season(store, champion_or_shipped(store), season)
-        note, before = season_note(store, season), league.pitches(("pitcher", "==", int(him["pitcher"])))
-    else:
-        graded, store = graded_file(source, data_dir), open_folder(data_dir)
-        pitches = graded.file.pitches[graded.file.grades["stuff_rv"].notna()]
-        if pitches.empty:
-            raise StockyardError(f"There is no Stuff+ to change. {graded.note}")
-        him = choose_pitcher(
-            name, pitches[["season", "pitcher"]].assign(name=pitches["pitcher"].map(graded.file.names)), season
-        )
-        league = StoredSeason(store, max([] if store.simulated else store.seasons(UNIT_FEATURES), default=None))
-        grader, note = StuffGrader(graded.bundle, scale_of(graded.constants, PITCH_TYPE_LEVEL, "stuff")), graded.note
-        before = pitches.loc[(pitches["pitcher"] == him["pitcher"]) & (pitches["season"] == him["season"]), COLUMNS]
-    after, donors = change_arsenal(league, him["name"], before, change)
-
-    def figure() -> Figure:
-        from stockyard_assets.reports.whatif_plot import whatif_figure
-
-        return whatif_figure(
-            grader, him["name"], before, after, change.of_most_interest, note.partition(" Grades come")[0]
-        )
-
-    arsenal = noted(compare_arsenals(grader, before, after), note)
-    return WhatIf(f"{him['name']}, {him['season']}", arsenal, donors, figure, note)

@@ -72,7 +72,7 @@ def demo(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     store = Store.demo_of(data_dir)
     store.create(simulated=True)
     with building(store):
-        League().write_files(store.root / "league", DEMO_SEASONS, DEMO_LINES)
+        League(breaking_ball_hole=1.2).write_files(store.root / "league", DEMO_SEASONS, DEMO_LINES)
         update(store, Settings(sources=["league"], train_seasons=list(DEMO_SEASONS[:-1])), None, None)
     _say_where(store)
 

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name, Season, Source
+from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Day, Format, FormatOption, Name
 from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
-from stockyard_assets.cli.startup import import_xgboost_alone
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 
 FigureFile = Annotated[Path | None, typer.Option(help="Also draw the figure, as .png or .svg.")]
@@ -53,42 +52,3 @@ def movers(
         format,
         ["name", "team", "game_date", "change", "pitch_type", "pitches", "before", "now", "unit", "z"],
     )
-
-
-def whatif(
-    name: Name,
-    pitch_type: Annotated[str | None, typer.Argument(help="The pitch to change, such as FF.")] = None,
-    velo: Annotated[float, typer.Option(help="Change in mph, such as +2.")] = 0,
-    ride: Annotated[float, typer.Option(help="Change in inches of ride.")] = 0,
-    run: Annotated[float, typer.Option(help="Change in inches to the arm side; negative is more sweep.")] = 0,
-    add: Annotated[str | None, typer.Option(help="A pitch type to add, such as ST.")] = None,
-    season: Season = None,
-    source: Source = None,
-    format: FormatOption = Format.table,
-    out: FigureFile = None,
-    data_dir: DataDir = DEFAULT_DATA_DIR,
-) -> None:
-    """The arsenal's Stuff+ after a change. --out draws Stuff+ over the movement plane."""
-    from stockyard_assets import api
-
-    import_xgboost_alone()
-    result = api.whatif(
-        name,
-        pitch_type,
-        velo=velo,
-        ride=ride,
-        run=run,
-        add=add,
-        season=season,
-        source=source or None,
-        data_dir=data_dir,
-    )
-    say(result.title)
-    show(result.arsenal, format, [name for name in result.arsenal.columns if name != "unseen"])
-    if result.modelled_on:
-        say(f"The new pitch is shaped like those of {', '.join(result.modelled_on)}.")
-    for row in result.arsenal[result.arsenal["unseen"] != ""].itertuples():
-        say(f"{row.pitch_type} is outside what the model has seen, so its grade is a guess: {row.unseen}.")
-    if out:
-        api.save_figure(result.figure(), out)
-        say(f"Wrote {out}")

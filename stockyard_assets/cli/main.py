@@ -10,6 +10,7 @@ import typer
 
 from stockyard_assets.baseball.calendar import today
 from stockyard_assets.cli import (
+    advice_commands,
     build_commands,
     daily_commands,
     file_commands,
@@ -31,7 +32,8 @@ PANELS: dict[str, list[Callable[..., None]]] = {
         read_commands.project,
         read_commands.compare,
     ],
-    "Each morning": [daily_commands.start, daily_commands.movers, daily_commands.whatif],
+    "Each morning": [daily_commands.start, daily_commands.movers],
+    "Advice": [advice_commands.design, advice_commands.whatif, advice_commands.plan, advice_commands.comps],
     "To pass on": [sharing_commands.summary, sharing_commands.report],
     "Models": [
         build_commands.challenge,

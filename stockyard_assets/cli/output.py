@@ -133,6 +133,14 @@ def show_sections(
         say(note)
 
 
+def show_records(title: str, tables: Mapping[str, Sequence[Mapping[str, str]]], note: str) -> None:
+    """Tables that are already in words, each under its heading, which may be empty or have several lines."""
+    typer.echo(_printable(title))
+    for heading, records in tables.items():
+        print_records(records, "\n".join(map(_printable, heading.splitlines())))
+    typer.echo(f"\n{note}")
+
+
 def _print_table(rows: pd.DataFrame, columns: Sequence[str], title: str | None = None) -> None:
     from stockyard_assets.reports.wording import readable
 

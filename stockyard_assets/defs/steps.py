@@ -2,12 +2,23 @@
 
 from graphlib import TopologicalSorter
 
-from stockyard_assets.defs.assets import daily, explain, gate, grades, pitches, projection, reports, sources, training
+from stockyard_assets.defs.assets import (
+    advice,
+    daily,
+    explain,
+    gate,
+    grades,
+    pitches,
+    projection,
+    reports,
+    sources,
+    training,
+)
 from stockyard_assets.defs.declaring import Step
 
 _DECLARED = [
     step
-    for module in (sources, pitches, training, gate, grades, explain, projection, daily, reports)
+    for module in (sources, pitches, training, gate, grades, explain, projection, daily, advice, reports)
     for step in vars(module).values()
     if isinstance(step, Step)
 ]

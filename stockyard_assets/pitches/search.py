@@ -24,7 +24,9 @@ def directory(store: Store) -> pd.DataFrame:
     return pd.concat([players, lines[lines["pitcher"] > 0], pitchers], ignore_index=True)
 
 
-def find_pitcher(query: str | int, people: pd.DataFrame, likely: Collection[int] | None = None) -> int:
+def find_pitcher(
+    query: str | int, people: pd.DataFrame, likely: Collection[int] | None = None, role: str = "pitcher"
+) -> int:
     """By id, or by a name or part of one, in any order, case or accent. A team's code may follow the name.
 
     `people` has `pitcher` and `name`, and may have `team`. Among namesakes, one who alone is `likely` is meant.
@@ -37,7 +39,7 @@ def find_pitcher(query: str | int, people: pd.DataFrame, likely: Collection[int]
     if found.empty and len(words) > 1:
         found = _matches(words[:-1], people[people["team"].isin(spellings_of(words[-1]))])
     if found.empty:
-        raise StockyardError(f"No pitcher here is called {query!r}.{_closest(words, people)}")
+        raise StockyardError(f"No {role} here is called {query!r}.{_closest(words, people)}")
     if likely is not None and found["pitcher"].isin(likely).any():
         found = found[found["pitcher"].isin(likely)]
     # "Jr." or a middle initial tells namesakes apart when it is typed, and never by being left out.

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 
-from stockyard_assets.advice.whatif import PLANE_INCHES, StuffGrader, movement_plane
+from stockyard_assets.advice.whatif import PLANE_INCHES, Change, Plane, movement_plane
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 from stockyard_assets.reports.style import INK, MUTED, RULE, styled
 
@@ -20,14 +20,13 @@ LABEL_BOX = {"fc": "white", "ec": "none", "alpha": 0.75, "pad": 1}
 
 
 @styled
-def whatif_figure(
-    grader: StuffGrader, name: str, before: pd.DataFrame, after: pd.DataFrame, pitch_type: str, footer: str
-) -> Figure:
-    old, new = (pitches[pitches["pitch_type"] == pitch_type] for pitches in (before, after))
+def whatif_figure(change: Change, footer: str) -> Figure:
+    grader, pitch_type, after = change.him.grader, change.of_most_interest, change.after
+    old, new = (pitches[pitches["pitch_type"] == pitch_type] for pitches in (change.before, after))
     figure = Figure((7.4, 6.8), layout="constrained")
     axes = figure.subplots()
-    filled = _draw_plane(axes, movement_plane(grader, new), grader.bundle.card["ranges"].get(pitch_type, {}))
-    figure.colorbar(filled, ax=axes, shrink=0.75, label="Stuff+")
+    figure.colorbar(_draw_plane(axes, movement_plane(change)), ax=axes, shrink=0.75, label="Stuff+")
+    after = after[after["pitch_type"].isin([*change.him.arsenal.index, pitch_type, change.added])]
     others = _mean_breaks(after)
     point, was = others.pop(pitch_type), _mean_breaks(old).get(pitch_type)
     _draw_arsenal(axes, others | ({"now": was} if was and was != point else {}), point)
@@ -35,10 +34,10 @@ def whatif_figure(
     def describe(pitches: pd.DataFrame) -> str:
         return f"{pitches['speed_mph'].mean():.1f} mph, Stuff+ {grader.plus(pitches).mean():.1f}"
 
-    change = f"what if {describe(new)}" + (f"; now {describe(old)}" if len(old) else "")
-    title = f"{name}: {PITCH_TYPES[pitch_type][0].lower()}\n{change}"
+    grades = f"what if {describe(new)}" + (f"; now {describe(old)}" if len(old) else "")
+    title = f"{change.him.name}: {PITCH_TYPES[pitch_type][0].lower()}\n{grades}"
     axes.set(title=title, xlabel="Break to the arm side, inches", ylabel="Ride, inches", aspect="equal")
-    note = f"Blank: the model has seen hardly any such pitch of this type.\n{footer}"
+    note = f"Blank: no pitcher throws such a pitch. Outlined: within his reach.\n{footer}"
     figure.supxlabel(note, color=MUTED, size=8, x=0.01, ha="left")
     return figure
 
@@ -48,19 +47,14 @@ def _mean_breaks(pitches: pd.DataFrame) -> dict[str, Point]:
     return {pitch_type: (run, ride) for pitch_type, run, ride in means.itertuples()}
 
 
-def _draw_plane(axes: Axes, plane: np.ndarray, ranges: dict[str, list[float]]) -> ContourSet:
-    """Only within `ranges`, where the model has seen such pitches."""
-
-    def is_seen(name: str) -> np.ndarray:
-        (low, high), step = ranges.get(name, (-np.inf, np.inf)), PLANE_INCHES[1] - PLANE_INCHES[0]
-        return (low - step <= PLANE_INCHES) & (high + step >= PLANE_INCHES)
-
-    seen = np.outer(is_seen("ride_in"), is_seen("run_in"))
-    reach = np.ceil(max(np.abs(plane[seen] - 100).max(), 10) / 5)
+def _draw_plane(axes: Axes, plane: Plane) -> ContourSet:
     for line in (axes.axhline, axes.axvline):
         line(0, color=RULE, lw=0.8, zorder=0)
-    levels = 100 + 5 * np.arange(-reach, reach + 0.1, 0.5)
-    return axes.contourf(PLANE_INCHES, PLANE_INCHES, np.ma.masked_where(~seen, plane), levels, cmap="RdBu")
+    if plane.within_reach.any():
+        axes.contour(PLANE_INCHES, PLANE_INCHES, plane.within_reach, [0.5], colors=INK, linewidths=1)
+    steps = np.ceil(np.nanmax(np.abs(plane.stuff_plus - 100), initial=10) / 5)
+    levels = 100 + 5 * np.arange(-steps, steps + 0.1, 0.5)
+    return axes.contourf(PLANE_INCHES, PLANE_INCHES, np.ma.masked_invalid(plane.stuff_plus), levels, cmap="RdBu")
 
 
 def _draw_arsenal(axes: Axes, others: dict[str, Point], changed: Point) -> None:

@@ -74,7 +74,8 @@ def respond(
     edge = pitch["quality"] + 3.5 * (pitch["kind"] == SLIDER) * slider_surface(pitch["arm_x"], pitch["zone_z"])
     first_or_three_oh = (strikes == 0) * (0.5 + 2.0 * (balls == 3))
     swing = happens(-0.3 - 2.5 * outside + 0.65 * strikes - first_or_three_oh + batter["eagerness"] + edge * outside)
-    whiff = happens(WHIFF_ODDS[pitch["kind"]] + 0.4 + 1.6 * outside + edge + batter["whiffs"])
+    hole = batter["breaking_ball_whiffs"] * np.isin(pitch["kind"], (SLIDER, CURVE))
+    whiff = happens(WHIFF_ODDS[pitch["kind"]] + 0.4 + 1.6 * outside + edge + batter["whiffs"] + hole)
     exit_speed = random.normal(86 + batter["strength_mph"] - 9 * outside - 4 * edge, 11).clip(25, 118)
     launch_angle = random.normal(13 + 8 * pitch["zone_z"], 25).clip(-85, 85)
     outcome = np.select(

@@ -30,6 +30,12 @@ class League:
     teams: int = 12
     games_per_team: int = 54
     seed: int = 0
+    breaking_ball_hole: float = 0
+    """How much more each team's cleanup hitter misses breaking balls, in log-odds."""
+
+    def batters(self) -> pd.DataFrame:
+        """With their planted tendencies, which are the same in every season."""
+        return draft_batters(self.teams, self.breaking_ball_hole, np.random.default_rng([self.seed, 1]))
 
     def pitchers(self, season: int) -> pd.DataFrame:
         """The season's pitchers, with their planted talents."""
@@ -49,7 +55,7 @@ class League:
         fading = pd.DataFrame(fades or {}, index=["fades_on", "fade_mph"]).T
         pitchers = self.pitchers(season).join(fading.astype({"fades_on": "M8[s]", "fade_mph": float}), on="pitcher")
         pitchers = pitchers.fillna({"fade_mph": 0.0})
-        batters = draft_batters(self.teams, np.random.default_rng([self.seed, 1]))
+        batters = self.batters()
         random = np.random.default_rng([self.seed, season, replay])
         schedule = make_schedule(season, self.teams, self.games_per_team, random)
         return as_savant(play_games(schedule, pitchers, batters, random), schedule, pitchers, batters, random)

@@ -7,6 +7,7 @@ STARTERS, STAFF, LINEUP = 5, 13, 9
 PITCH_TYPES = np.array(["FF", "SI", "SL", "CU", "CH"])
 FIRST_PITCHER_ID, FIRST_BATTER_ID = 9_000_001, 9_500_001
 TURNOVER = 0.15
+CLEANUP = 3
 # Talents, each a standard normal, and how much of each lasts from one season to the next.
 PERSISTENCE = {"power": 0.95, "ride": 0.93, "sweep": 0.93, "fade": 0.9, "command": 0.85, "slider_aim": 0.85}
 
@@ -41,11 +42,14 @@ def a_year_later(pitchers: pd.DataFrame, random: np.random.Generator) -> pd.Data
     return pd.concat([older.drop(leaving), rookies]).sort_index()
 
 
-def draft_batters(teams: int, random: np.random.Generator) -> pd.DataFrame:
+def draft_batters(teams: int, hole: float, random: np.random.Generator) -> pd.DataFrame:
+    """Each team's cleanup hitter misses breaking balls more often, by `hole` in log-odds."""
     count = teams * LINEUP
     return pd.DataFrame(
         {
             "batter": FIRST_BATTER_ID + np.arange(count),
+            "name": [f"Sim Batter B{number + 1:03d}" for number in range(count)],
+            "breaking_ball_whiffs": hole * (np.arange(count) % LINEUP == CLEANUP),
             "bats_left": random.random(count) < 0.45,
             "height": random.normal(1, 0.03, count),
             "eagerness": random.normal(0, 0.25, count),

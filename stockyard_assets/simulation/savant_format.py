@@ -11,6 +11,9 @@ from stockyard_assets.simulation.roster import PITCH_TYPES
 
 DESCRIPTIONS = np.array(["ball", "called_strike", "swinging_strike", "foul", *["hit_into_play"] * 5])
 EVENTS = np.array(["walk", "strikeout", "strikeout", "", "field_out", "single", "double", "triple", "home_run"])
+VERBS = np.array(
+    ["walks", "called out on strikes", "strikes out", "", "flies out", "singles", "doubles", "triples", "homers"]
+)
 BATTED_BALL_TYPES = np.array(["ground_ball", "line_drive", "fly_ball", "popup"])
 # The first team plays a mile high.
 THIN_AIR = 0.82
@@ -72,7 +75,7 @@ def as_savant(
             "pitcher": pitcher["pitcher"],
             "events": events,
             "description": DESCRIPTIONS[log["outcome"]],
-            "des": "Simulated " + events,
+            "des": batter["name"] + " " + pd.Series(VERBS[log["outcome"]]).where(log["ended"]) + ".",
             "game_type": "R",
             "stand": np.where(batter["bats_left"], "L", "R"),
             "p_throws": np.where(pitcher["lefty"], "L", "R"),

@@ -47,6 +47,8 @@ def movers(season: int, store: Store) -> Any:
     STUFF_SENSITIVITY, group_name="daily", deps=[pitch_features, pitch_grades, pitcher_grades], needs=[PITCHER_GRADES]
 )
 def stuff_sensitivity(season: int, store: Store) -> Any:
-    from stockyard_assets.advice.whatif import StoredSeason, StuffGrader, sensitivities
+    from stockyard_assets.advice.reshaping import StuffGrader, sensitivities, stored_pitches
 
-    return sensitivities(StuffGrader.of_season(store, champion_or_shipped(store), season), StoredSeason(store, season))
+    return sensitivities(
+        StuffGrader.of_season(store, champion_or_shipped(store), season), stored_pitches(store, season)
+    )

@@ -2,6 +2,7 @@
 
 from stockyard_assets.store.schema import Table
 from stockyard_assets.store.tables import (
+    advice,
     daily,
     evaluation,
     features,
@@ -15,7 +16,7 @@ from stockyard_assets.store.tables import (
 
 TABLES = [
     table
-    for module in (sources, pitches, features, lines, grades, evaluation, shap, projections, daily)
+    for module in (sources, pitches, features, lines, grades, evaluation, shap, projections, daily, advice)
     for table in vars(module).values()
     if isinstance(table, Table)
 ]

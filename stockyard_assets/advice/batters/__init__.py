@@ -1,0 +1,1 @@
+"""The batter model: how each batter departs from what Pitching expects. It changes no grade."""

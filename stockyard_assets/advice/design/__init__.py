@@ -1,0 +1,1 @@
+"""Reachable changes to an arsenal, ranked."""

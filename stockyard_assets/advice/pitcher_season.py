@@ -1,0 +1,72 @@
+"""The pitcher who is being advised."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from stockyard_assets.advice.profiles import describe_shapes
+from stockyard_assets.advice.reference import Reference, with_gaps
+from stockyard_assets.advice.reshaping import StuffGrader
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.recalibration import Recalibration
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
+from stockyard_assets.models.bundle import Bundle
+
+# Under this share, a pitch type is more likely a slip of the classifier than a pitch of his.
+STRAY_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class PitcherSeason:
+    name: str
+    features: pd.DataFrame
+    """His pitches. One that had no batter, count or location has no `zone_x`."""
+    bundle: Bundle
+    constants: pd.DataFrame
+    recalibration: Recalibration | None
+    reference: Reference
+
+    @property
+    def season(self) -> int:
+        return int(self.features["season"].iloc[0])
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.season}"
+
+    @cached_property
+    def grader(self) -> StuffGrader:
+        return StuffGrader(self.bundle, scale_of(self.constants, PITCH_TYPE_LEVEL, "stuff"), self.recalibration)
+
+    @cached_property
+    def pitches(self) -> pd.DataFrame:
+        """With an estimated slot fixed, since the model would estimate another for a pitch that had been changed."""
+        pitches = self.features.reset_index(drop=True).copy()  # Which joins its columns, so that it slices faster.
+        if not (pitches["arm_angle_estimated"] == 1).any():
+            return pitches
+        estimated = Grader.of(self.bundle).with_estimates(pitches)
+        fixed = ["arm_angle_deg", "ride_for_slot_in", "run_for_slot_in", "seam_shift_in"]
+        return pitches.assign(**estimated.filter(fixed), arm_angle_estimated=False)
+
+    @cached_property
+    def profiles(self) -> pd.DataFrame:
+        """Of every pitch type, under its code, the most used first."""
+        rows = with_gaps(describe_shapes(self.pitches).reset_index()).set_index("pitch_type", drop=False)
+        return rows.rename_axis(None).sort_values("pitches", ascending=False, kind="stable")
+
+    @cached_property
+    def arsenal(self) -> pd.DataFrame:
+        """The same without strays."""
+        rows = self.profiles
+        return rows[((rows["usage"] >= STRAY_SHARE) & (rows["pitches"] > 1)) | rows["primary_fastball"]]
+
+    @cached_property
+    def located(self) -> pd.DataFrame:
+        """The arsenal's pitches that were thrown to a batter, with their `pitching_rv`."""
+        rows = self.pitches[self.pitches["zone_x"].notna() & self.pitches["pitch_type"].isin(self.arsenal.index)]
+        predicted = Grader.of(self.bundle).predict(rows, "pitching", self.recalibration)[1] if len(rows) else 0.0
+        return rows.assign(pitching_rv=predicted)
+
+    def stand(self, same_hand: bool) -> str:
+        return "L" if (self.arsenal["hand"].iloc[0] == "L") == same_hand else "R"

@@ -1,0 +1,1 @@
+"""A game plan as a page to print."""
