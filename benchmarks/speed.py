@@ -122,6 +122,8 @@ def time_the_commands(work: Path, name: int, team: str, baseline: Baseline) -> N
         "`card`": (["card", name, "FF", *figure], 0.2),
         "`start --out`": (["start", name, *figure], 0.2),
         "`whatif --out`": (["whatif", name, "FF", "--velo", 2, *figure], 0.2),
+        "`summary` of an outing": (["summary", name, *figure], 0.1),
+        "`report` of a start": (["report", work / "start.csv", "--out", work / "report.html"], 0.25),
         "`grade` of a start": (["grade", work / "start.csv"], 0.2),
         "`grade` of a day": (["grade", work / "day.csv"], 0.2),
     }

@@ -43,7 +43,10 @@ def print_records(records: Sequence[Mapping[str, str]], title: str | None = None
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for name in records[0]:
         numeric = bool(name) and all(not record[name][:1].isalpha() for record in records)
-        table.add_column(Text(name), justify="right" if numeric else "left")
+        # Words follow these numbers, so they line up on the ± and not on the right.
+        if (sign := max(record[name].find("±") for record in records)) > 0:
+            records = [{**r, name: " " * (sign - r[name].find("±")) * ("±" in r[name]) + r[name]} for r in records]
+        table.add_column(Text(name), justify="right" if numeric and sign <= 0 else "left")
     for record in records:
         table.add_row(*(Text(_printable(cell)) for cell in record.values()))
     console = Console(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else UNWRAPPED_WIDTH)

@@ -79,12 +79,7 @@ def cell(column: str, row: Mapping[str, Any]) -> str:
         text += "?" if row.get("guess") is True else ""
     text += f" ±{margin:.0f}" if pd.notna(margin) else ""
     text += f" [{on_mlb_scale:.0f}]" if pd.notna(on_mlb_scale := row.get(f"{column}_mlb")) else ""
-    # Padded, so that the numbers of a column still line up.
-    return (
-        f"{text} {glossary.how_settled(margin):<{len(glossary.UNSETTLED)}}"
-        if margin is not None and pd.notna(margin)
-        else text
-    )
+    return f"{text} {glossary.how_settled(margin)}" if margin is not None and pd.notna(margin) else text
 
 
 def legend(tables: Sequence[pd.DataFrame], said_of_estimates: bool) -> list[str]:

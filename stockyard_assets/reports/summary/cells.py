@@ -28,6 +28,8 @@ RELEASE = {
     "release_height_ft": ("", "{:.1f} ft high"),
     "extension_ft": ("extension_estimated", "{:.1f} ft extension"),
 }
+# On fewer pitches, a grade that depends on location can read -30 or 200.
+FEWEST_SHOWN = 5
 NOTHING = "\N{EN DASH}"
 
 
@@ -53,6 +55,8 @@ def grade_of(row: Record, grade: str) -> Grade:
     plus, margin, percentile = (row[f"{grade}_{part}"] for part in ("plus", "plus_margin", "percentile"))
     if isnan(plus):
         return Grade(GRADE_LABELS[grade], NOTHING, "", "", plus, 0)
+    if row["pitches"] < FEWEST_SHOWN and row[f"{grade}_settled"] == glossary.UNSETTLED:
+        return Grade(GRADE_LABELS[grade], NOTHING, "too few", "", float("nan"), 0)
     settled = row[f"{grade}_settled"]
     tint = max(-1, min(1, (plus - 100) / 25)) if isnan(percentile) else percentile / 50 - 1
     value = f"{plus:z.0f}" + "?" * (row["guess"] is True)
@@ -64,6 +68,12 @@ def grade_of(row: Record, grade: str) -> Grade:
         percentile,
         tint * (0.3 if settled == glossary.UNSETTLED else 1),
     )
+
+
+def on_mlb_scale(summary: Summary, grade: str) -> str:
+    """Where 100 is another league's average."""
+    value = summary.overall[f"{grade}_plus_mlb"]
+    return "" if isnan(value) else f"{value:z.0f} in MLB"
 
 
 def shown_grades(summary: Summary) -> list[str]:
@@ -115,7 +125,7 @@ def release(summary: Summary) -> str:
 
 def source(summary: Summary) -> str:
     ungraded = summary.overall["thrown"] - summary.overall["pitches"]
-    left_out = f"{ungraded:,} of his pitches could not be graded, and are in no chart or table. "
+    left_out = f"The charts and the table leave out {ungraded:,} of his pitches, which could not be graded. "
     return left_out * (ungraded > 0) + summary.note
 
 

@@ -13,7 +13,9 @@ HEADING, SMALL = 10.5, 8
 BREAK_REACH_IN = 26
 # In halves of the zone's width and height.
 REACH_ACROSS, REACH_UP = 2.15, 2.3
-MOST_DOTS, USUAL_SHARE = 600, 0.05
+FEW_DOTS, MOST_DOTS, USUAL_SHARE = 200, 600, 0.05
+# The diameter of a dot among hundreds.
+FAINT = 4.5
 SIDES = {"L": "To left-handed batters", "R": "To right-handed batters", "": "Locations"}
 
 
@@ -38,7 +40,7 @@ def draw_movement(canvas: Canvas, box: Box, summary: Summary) -> None:
         return centre_x + np.clip(arm * run * scale, -half, half), centre_y - np.clip(ride * scale, -half, half)
 
     x, y = place(summary.points["run_in"], summary.points["ride_in"])
-    _scatter(canvas, summary, x, y, np.ones(len(x), bool))
+    _scatter(canvas, summary, x, y, np.ones(len(x), bool), 7 if len(x) < FEW_DOTS else FAINT)
     for row in reversed(summary.types):
         if row["pitches"] > 2:
             _badge(canvas, *place(np.array([row["run_in"]]), np.array([row["ride_in"]])), row["pitch_type"])
@@ -59,7 +61,7 @@ def draw_locations(canvas: Canvas, box: Box, summary: Summary, stand: str) -> No
     most = [f"{code} {count / thrown.sum():.0%}" for code, count in sorted(mix, key=lambda m: -m[1])[:3] if count]
     plot = _headed(canvas, box, SIDES[stand], f"{thrown.sum():,} pitches: {', '.join(most)}" if most else "none")
     scale = min(plot.width / 2 / REACH_ACROSS, plot.height / 2 / REACH_UP / 1.07)
-    centre_x, centre_y, wide, tall = plot.left + plot.width / 2, plot.top + plot.height / 2 - 4, scale, 1.07 * scale
+    centre_x, centre_y, wide, tall = plot.left + plot.width / 2, plot.top + plot.height / 2, scale, 1.07 * scale
     plate = centre_y + (REACH_UP - 0.15) * tall + np.array([6, 6, 0, -5, 0, 6])
     canvas.add(Line(centre_x + 0.77 * wide * np.array([-1, 1, 1, 0, -1, -1]), plate, RULE, 1.2))
     if stand:
@@ -67,12 +69,11 @@ def draw_locations(canvas: Canvas, box: Box, summary: Summary, stand: str) -> No
         canvas.add(Text(edge, plate[0], "batter", SMALL, MUTED, "center"))
     x = centre_x + wide * points["zone_right"].clip(-REACH_ACROSS, REACH_ACROSS)
     y = centre_y - tall * points["zone_z"].clip(-REACH_UP, REACH_UP)
-    few = max((points["stand"] == side).sum() for side in SIDES) < MOST_DOTS / 3
-    _scatter(canvas, summary, x, y, shown, ringed=points["whiff"] if few else None)
+    few = max((points["stand"] == side).sum() for side in SIDES) < FEW_DOTS
+    _scatter(canvas, summary, x, y, shown, 7 if few else FAINT, points["whiff"] if few else None)
     if few and (points["whiff"] & shown).any():
-        side = -1 if stand == "R" else 1
-        key = np.array([centre_x + side * 1.55 * wide - 12]), plate[:1] - 3
-        canvas.add(Dots(*key, INK, 8), Dots(*key, RULE, 5.5), Text(key[0][0] + 7, plate[0], "whiff", SMALL, MUTED))
+        key = np.array([box.left + box.width - 40]), np.array([box.top + 7])
+        canvas.add(Dots(*key, INK, 8), Dots(*key, RULE, 5.5), Text(key[0][0] + 7, box.top + 10, "whiff", SMALL, MUTED))
     canvas.add(
         Line(centre_x + wide * np.array([-1, 1, 1, -1, -1]), centre_y + tall * np.array([-1, -1, 1, 1, -1]), INK, 1)
     )
@@ -81,13 +82,15 @@ def draw_locations(canvas: Canvas, box: Box, summary: Summary, stand: str) -> No
 
 
 def draw_velocity(canvas: Canvas, box: Box, summary: Summary) -> None:
-    """Pitch by pitch in one game, and game by game in more."""
+    """Pitch by pitch while they are few, and otherwise outing by outing."""
     points = summary.points
-    one_game, speed = len(set(points["game_pk"])) == 1, points["speed_mph"].astype(float)
-    plot = _headed(canvas, box, "Velocity", "mph, pitch by pitch" if one_game else "mph, by outing")
+    games, speed = pd.factorize(points["game_pk"])[0], points["speed_mph"].astype(float)
+    one_game = not games.any()
+    by_pitch = one_game or len(speed) < FEW_DOTS
+    plot = _headed(canvas, box, "Velocity", "mph, pitch by pitch" if by_pitch else "mph, by outing")
     left, width, bottom = plot.left + 22, plot.width - 28, plot.top + plot.height - 13
-    low, high = np.percentile(speed, [0, 100] if one_game else [0.5, 99.5]) + np.array([-1, 1])
-    order = points["number"] - 1 if one_game else pd.factorize(points["game_pk"])[0]
+    low, high = np.percentile(speed, [0, 100] if by_pitch else [0.5, 99.5]) + np.array([-1, 1])
+    order = points["number"] - 1 if one_game else np.arange(len(speed)) if by_pitch else games
     x = left + width * (order + 0.5) / (order.max() + 1)
 
     def height(mph: np.ndarray) -> np.ndarray:
@@ -106,7 +109,7 @@ def draw_velocity(canvas: Canvas, box: Box, summary: Summary) -> None:
                 Line([at, at], [plot.top, bottom + 11], RULE, 0.6), Text(at + 3, bottom + 11, label, SMALL, MUTED)
             )
             free_from = at + 5 * len(label) + 8
-    if one_game:
+    if by_pitch:
         _scatter(canvas, summary, x, height(speed), np.ones(len(x), bool), diameter=5)
         return
     for row in reversed(summary.types):
@@ -140,13 +143,13 @@ def _scatter(
     x: np.ndarray,
     y: np.ndarray,
     shown: np.ndarray,
+    diameter: float,
     ringed: np.ndarray | None = None,
-    diameter: float = 7,
 ) -> None:
     """A long season is thinned at random, which keeps its mix."""
     if (count := shown.sum()) > MOST_DOTS:
         shown = shown & (np.random.default_rng(0).random(len(x)) < MOST_DOTS / count)
-    diameter, opacity = (diameter, 0.85) if count < MOST_DOTS / 3 else (4.5, 0.45)
+    opacity = 0.45 if diameter == FAINT else 0.85
     for row in summary.types:
         own = shown & (summary.points["pitch_type"] == row["pitch_type"])
         if ringed is not None and (whiffs := own & ringed).any():

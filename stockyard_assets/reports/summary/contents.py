@@ -23,7 +23,7 @@ Record = dict[str, Any]
 UNIT = ["pitcher", "pitch_type"]
 FEATURES = ["pitch_id", *UNIT, "stand", *SHAPE_MEANS, "zone_x", "zone_z", "outside_zone"]
 RATES = ["zone_rate", "called_strike_rate", "chase_rate", "whiffs_per_swing"]
-GRADE_COLUMNS = [f"{grade}_{part}" for grade in GRADES for part in ("plus", "plus_margin", "percentile")]
+GRADE_COLUMNS = [f"{grade}_{part}" for grade in GRADES for part in ("plus", "plus_margin", "plus_mlb", "percentile")]
 SWINGS = ["swinging_strike", "foul", "in_play"]
 CALLS = [*SWINGS, "ball", "hit_by_pitch", "called_strike"]
 

@@ -79,6 +79,7 @@ def _grades(canvas: Canvas, y: float, summary: Summary) -> float:
             Fill(box, PANEL),
             tinted(box, grade),
             Text(x, y + 16, grade.label, 10.5, bold=True),
+            Text(left + width - 8, y + 16, cells.on_mlb_scale(summary, name), 8.5, INK, "right"),
             Text(x, y + 27, IN_BRIEF[name], 7.5),
             Text(x, y + 56, grade.value, 27, bold=True),
             Text(after, y + 44, grade.margin, 9.5),
