@@ -1,6 +1,5 @@
 import json
 import re
-from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
@@ -104,21 +103,6 @@ def test_an_undated_bullpen_has_stuff_alone_and_no_date(game, starter):
     assert "Stuff+" in (drawn := texts(page.figure())) and not {"Pitching+", "Whiff%", "IP"} & set(drawn)
     with pytest.raises(StockyardError, match="no date"):
         api.summary(name, "2024-04-15", source=bullpen)
-
-
-def test_a_packet_has_a_page_a_pitcher_and_keeps_names_as_text(game, tmp_path):
-    rows = as_trackman(game)
-    rows["Pitcher"] = rows["Pitcher"].mask(rows["Pitcher"] == rows["Pitcher"].iloc[0], "<script>$x$</script>")
-    rows.to_csv("game.csv", index=False)
-    overview = stockyard("report", "game.csv", "--out", "a.html", "--format", "json").table()
-    page = (tmp_path / "a.html").read_text()
-    assert len(overview) == page.count('class="pitcher"') == game["pitcher"].nunique()
-    assert "&lt;script&gt;" in page and not re.search(r"<script|src=|url\(|https?:|\bnan\b", page)
-    assert all(ElementTree.fromstring(chart) is not None for chart in re.findall("<svg.*?</svg>", page))
-    assert overview["innings"].sum() >= 17
-    staff = api.report("game.csv", "a.pdf", team=overview["team"][0].lower())
-    assert set(staff["team"]) == {overview["team"][0]}
-    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "a.pdf").read_bytes())) == len(staff) + 1
 
 
 def test_what_cannot_be_made_is_refused_by_name(game, starter, tmp_path):

@@ -17,6 +17,7 @@ from stockyard_assets.api.folders import (
     choose_graded_pitcher,
     choose_pitcher,
     noted,
+    open_folder,
     open_store,
     parse_day,
     season_note,
@@ -25,10 +26,9 @@ from stockyard_assets.api.grading import Graded, Pitches, graded_file
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.settings import Settings
-from stockyard_assets.store.tables.grades import GAME_GRADES
+from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES
 
 if TYPE_CHECKING:
-    from stockyard_assets.reports.packet.contents import Advice
     from stockyard_assets.reports.summary.contents import Summary
 
 TEAMS_LISTED = 12
@@ -68,6 +68,7 @@ def report(
 
     `team` keeps only the pitches thrown for it.
     """
+    from stockyard_assets.reports.packet.advice import advise
     from stockyard_assets.reports.packet.contents import Packet
 
     if (ending := Path(out).suffix.lower()) not in (".html", ".htm", ".pdf"):
@@ -79,7 +80,9 @@ def report(
     note = graded.note
     if len(without := set(thrown.loc[wanted, "pitcher"]) - {page.overall["pitcher"] for page in summaries}):
         note += f" No pitch could be graded, so there is no page, for {', '.join(graded.file.names[sorted(without)])}."
-    packet = Packet(summaries, _advice(graded, wanted, summaries, data_dir), note)
+    store = open_folder(data_dir)
+    advice = advise(summaries, graded.file, wanted, graded.bundle, graded.constants, None if store.simulated else store)
+    packet = Packet(summaries, advice, note)
     if ending == ".pdf":
         from stockyard_assets.reports.packet.pdf import packet_pdf as render
     else:
@@ -96,7 +99,8 @@ def _stored_summary(name: str | int, day: Date | None, season: int | None, data_
     credit = data_credit(Settings.load(store).league, store.simulated)
     if season and not day:
         pitcher = int(choose_graded_pitcher(store, name, season)["pitcher"])
-        return season_summary(store, pitcher, season, f"Regular season. {season_note(store, season)}{credit}")
+        note = season_note(store, season, store.read(PITCHER_GRADES, season, ["last_game"])["last_game"].max())
+        return season_summary(store, pitcher, season, f"Regular season. {note}{credit}")
     people = store.read(GAME_GRADES, columns=["season", "pitcher", "name"])
     him = choose_pitcher(name, people, day.year if day else None, store)
     season = int(him["season"])
@@ -142,9 +146,3 @@ def _thrown_for(team: str, graded: Graded) -> pd.Series:
         choices = f"The nearest: {', '.join(nearest)}." if teams else "They name no team."
         raise StockyardError(f"No graded pitch in these files was thrown for {team!r}. {choices}")
     return thrown["team"].isin(meant)
-
-
-def _advice(graded: Graded, wanted: pd.Series, summaries: list[Summary], data_dir: DataDir) -> dict[int, Advice]:
-    from stockyard_assets.reports.packet.contents import Advice
-
-    return {page.overall["pitcher"]: Advice([]) for page in summaries}

@@ -20,10 +20,10 @@ COLUMNS = [
 ]
 
 
-def rank_changes(him: PitcherSeason, everything: bool = False) -> pd.DataFrame:
+def rank_changes(him: PitcherSeason, everything: bool = False, new_pitches: bool = True) -> pd.DataFrame:
     """The largest saving first. Unless `everything` is asked for, a change that saves next to nothing is left out."""
     standing, stands, records = measure_standing(him), [him.stand(True), him.stand(False)], []
-    for propose in (reshapes, additions, usage_shifts, target_moves):
+    for propose in (reshapes, *[additions] * new_pitches, usage_shifts, target_moves):
         for proposal in propose(him, standing):
             runs, margin = proposal.by_matchup @ standing.batters, NINETY_PERCENT * proposal.error
             by_side = dict(zip(stands, proposal.by_matchup + 0.0, strict=True))
