@@ -1,5 +1,7 @@
 """The nearest MLB pitches, and the nearest whole arsenals."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -91,13 +93,18 @@ def _steps_apart(rows: pd.DataFrame, pitches: pd.DataFrame) -> np.ndarray:
 
 
 def _graded(him: PitcherSeason, profiles: pd.DataFrame) -> pd.DataFrame:
-    """A profile from the shipped summary gets the Stuff+ of its mean shape, from the model in use, on MLB's scale."""
+    """A profile from the shipped summary gets its Stuff+ from the model in use, on MLB's scale."""
     if (rows := profiles[profiles["stuff_plus"].isna()]).empty:
         return profiles
     constants = bundle_constants(him.bundle.card["scale"], him.season, him.grader.scale.points_per_sd)
     grader = StuffGrader(him.bundle, scale_of(constants, PITCH_TYPE_LEVEL, "stuff"))
-    shapes = rebuilt(rows[[*PROFILE_MEANS, "group"]].assign(lefty=1.0 * (rows["hand"] == "L"), balls=0, strikes=0))
-    same, opposite = grader.by_matchup(shapes).T
+    mean = rows[[*PROFILE_MEANS, "group"]].assign(lefty=1.0 * (rows["hand"] == "L"), balls=0, strikes=0)
+    # Real pitches vary around their mean, and grade a little higher for it.
+    shapes = [
+        mean.assign(**{name: mean[name] + sign * mean["shape_spread_in"]})
+        for name, sign in product(("ride_in", "run_in"), (-1, 1))
+    ]
+    same, opposite = grader.by_matchup(rebuilt(pd.concat(shapes))).reshape(len(shapes), len(rows), -1).mean(axis=0).T
     to_same = SAME_HAND_SHARE * rows["usage_same"].fillna(0)
     to_same /= to_same + (1 - SAME_HAND_SHARE) * rows["usage_opposite"].fillna(0)
     return profiles.fillna({"stuff_plus": grader.scale.plus(to_same * same + (1 - to_same) * opposite)})

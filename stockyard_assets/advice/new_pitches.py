@@ -68,6 +68,10 @@ def model_new_pitch(him: PitcherSeason, pitch_type: str) -> NewPitch:
     strays = him.profiles[him.profiles.index == pitch_type]
     thrown, expected = strays["pitches"].sum(), outcomes.mean()
     centre = expected + (strays[PREDICTED].sum() - expected) * thrown / (thrown + STRAYS_TO_TRUST)
+    # Most who lead with a cutter have a harder fastball in hand, but one who already throws as hard as anyone does not.
+    room = theirs["speed_mph"].quantile(0.995) - own["fastball_speed_mph"].mean()
+    if GROUP_OF[pitch_type] == 0:
+        centre["speed_gap_mph"] = min(centre["speed_gap_mph"], max(room, 0))
     outcomes = centre + SHARE_OF_SPREAD * (outcomes - expected)
     usage = near[[f"usage_{matchup}" for matchup in MATCHUPS]].fillna(0).mean().to_numpy(float)
     usage = usage * FIRST_YEAR_USAGE / (usage @ [SAME_HAND_SHARE, 1 - SAME_HAND_SHARE])
