@@ -1,6 +1,6 @@
 """The figures in docs/accuracy.md and docs/daily.md that the scoreboard does not give. Needs the real seasons.
 
-Trains on 2023 alone, in data/eval, and measures on 2024 and on part of 2026.
+Trains on 2023 and 2024, in data/eval, and measures on 2025 and on part of 2026.
 """
 
 import argparse
@@ -42,7 +42,7 @@ def graded(store: Store, season: int, results: list[str]) -> pd.DataFrame:
 
 def stuff_plus(store: Store, pitches: pd.DataFrame) -> pd.Series:
     bundle = champion_or_shipped(store)
-    scale = scale_of(store.read(PLUS_SCALE_CONSTANTS, 2024), PITCHER_LEVEL, "stuff")
+    scale = scale_of(store.read(PLUS_SCALE_CONSTANTS, 2025), PITCHER_LEVEL, "stuff")
     return pd.Series(scale.plus(Grader.of(bundle).predict(pitches, "stuff")[1]), pitches.index)
 
 
@@ -62,7 +62,7 @@ def abs_zone(store: Store) -> None:
 
 
 def invariances(store: Store) -> None:
-    pitches = read_regular_season(store, 2024, None, [])
+    pitches = read_regular_season(store, 2025, None, [])
     plus, pitcher = stuff_plus(store, pitches), pitches["pitcher"]
     parks = (
         plus.groupby([pitcher, pitches["park"] == "COL"]).agg(["mean", "size"]).query("size >= 30")["mean"].unstack()
@@ -74,10 +74,10 @@ def invariances(store: Store) -> None:
         .mean()
     )
     report_shift("Stuff+ as a left-hander minus as a right-hander", mirrored)
-    raw = store.read(PITCHES, 2024).query("game_type == 'R'").reset_index(drop=True)
-    late, outing = raw["game_date"] >= "2024-09-20", [pitches["game_pk"], pitcher]
+    raw = store.read(PITCHES, 2025).query("game_type == 'R'").reset_index(drop=True)
+    late, outing = raw["game_date"] >= "2025-09-20", [pitches["game_pk"], pitcher]
     blanked = build_features(raw.assign(**raw[["arm_angle_deg", "spin_axis_deg"]].mask(late)))
-    shifts = (stuff_plus(store, blanked) - plus)[pitches["game_date"] >= "2024-09-20"].groupby(outing).mean()
+    shifts = (stuff_plus(store, blanked) - plus)[pitches["game_date"] >= "2025-09-20"].groupby(outing).mean()
     report_shift("An outing's Stuff+ without arm angle and spin axis", shifts)
 
 
@@ -85,8 +85,8 @@ def lone_starts(store: Store) -> None:
     """With the folder's history, and with its champion alone."""
     bare = store.root.with_name("eval-bare")
     shutil.copytree(store.root / "models", bare / "models", dirs_exist_ok=True)
-    starts = store.read(GAME_GRADES, 2024).query("pitches >= 80 and game_type == 'R'").sample(60, random_state=0)
-    raw, stored = store.read(RAW_PITCHES, 2024).groupby(["game_pk", "pitcher"]), store.read(OUTINGS, 2024)
+    starts = store.read(GAME_GRADES, 2025).query("pitches >= 80 and game_type == 'R'").sample(60, random_state=0)
+    raw, stored = store.read(RAW_PITCHES, 2025).groupby(["game_pk", "pitcher"]), store.read(OUTINGS, 2025)
     for label, folder, dropped in (
         ("with history", store.root, []),
         ("alone", bare, []),
@@ -141,10 +141,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     shared, store = parser.parse_args().shared.resolve(), Store(Path("data/eval").resolve())
-    folders = [f"--from={shared / 'data' / name}" for name in ("statcast", "statcast_abs", "lines")]
-    timed(STOCKYARD, "run", *folders, "--train-seasons", 2023, "--data-dir", store.root)
+    folders = [f"--from={shared / 'data' / name}" for name in ("statcast", "statcast_2025", "statcast_abs", "lines")]
+    timed(STOCKYARD, "run", *folders, "--train-seasons", "2023,2024", "--data-dir", store.root)
     subprocess.run(
-        [sys.executable, shared / "bench/scoreboard.py", store.root / "stockyard.duckdb", "--season", "2024"],
+        [sys.executable, shared / "bench/scoreboard.py", store.root / "stockyard.duckdb", "--season", "2025"],
         check=True,
     )
     for measure in (abs_zone, invariances, lone_starts, velocity_whatifs, odds_and_ends):

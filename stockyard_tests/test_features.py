@@ -109,6 +109,16 @@ def test_run_values_follow_baseball_and_one_sign(season):
     assert targets["xrv"].std() < targets["rv"].std()
 
 
+def test_a_pitch_that_leaves_the_hand_like_no_other_is_recognised(season):
+    rows = season[season["game_date"] < "2024-05-01"]
+    lofted = rows.assign(
+        vz0=rows["vz0"] + 9 * (rows["pitch_type"] == "CH"), plate_z=rows["plate_z"] + 3.5 * (rows["pitch_type"] == "CH")
+    )
+    hidden, shown = (features_of(each).query("pitch_type == 'CH'").mean(numeric_only=True) for each in (rows, lofted))
+    assert hidden["recognisable"] < 0.6 < 0.75 < shown["recognisable"]
+    assert hidden["speed_surprise_mph"] < shown["speed_surprise_mph"] - 1
+
+
 def test_box_scores_add_up(season):
     lines = build_game_lines(pitches_of(season))
     # Outs are read from the next pitch, so one made on a walk-off play goes uncounted.

@@ -43,6 +43,8 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: Da
             keep_house(store, instance, on_restart=True)
         marked = f"{store.root}{' (SIMULATED)' if store.simulated else ''}"
         say(f"Serving {marked} at http://127.0.0.1:{port}. Ctrl-C stops it.")
+        if os.name == "nt":  # Windows cannot hand a process over to another program.
+            raise typer.Exit(subprocess.call(command, env=env))
         os.execve(command[0], command, env)
 
 

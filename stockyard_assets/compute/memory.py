@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import sys
 
 import pyarrow as pa
 
@@ -10,5 +11,6 @@ def release_memory() -> None:
     """Arrow's allocator and the C library's each keep what they free, so one step's peak would add to the next's."""
     gc.collect(0)
     pa.default_memory_pool().release_unused()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # Only glibc has it, or needs it.
+    # Only glibc has it, or needs it.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -7,6 +7,7 @@ from stockyard_assets.evaluation.collapse import judge_location_model
 from stockyard_assets.grades.surface import value_surface
 from stockyard_assets.models.labels import run_values_of
 from stockyard_assets.models.plan import LOCATION_PARTS, Plan
+from stockyard_assets.models.recipe import NetworkSettings
 from stockyard_assets.models.training import fitted
 from stockyard_assets.store.folder import Store
 
@@ -14,7 +15,8 @@ DEPTHS = (3, 4, 5, 6)
 
 
 def at_depth(plan: Plan, depth: int) -> Plan:
-    location = plan.recipe.location.model_copy(update={"depth": depth})
+    """With trees alone, since a network would smooth over what the depth does."""
+    location = plan.recipe.location.model_copy(update={"depth": depth, "network": NetworkSettings()})
     return plan.with_recipe(plan.recipe.model_copy(update={"location": location}))
 
 

@@ -1,8 +1,16 @@
 """How the loops over trees are compiled."""
 
+from typing import Any
+
 import numba
 
 # Lets LLVM make one vector instruction of eight like sums, on which `mean_shap` relies for its speed.
 numba.config.SLP_VECTORIZE = 1  # type: ignore[attr-defined]
 
-compiled = numba.njit(cache=True, nogil=True, error_model="numpy")
+
+def compiled(function: Any) -> Any:
+    try:
+        return numba.njit(function, cache=True, nogil=True, error_model="numpy")
+    except RuntimeError:
+        # A read-only install with no writable home has nowhere to cache, so each process compiles for itself.
+        return numba.njit(function, nogil=True, error_model="numpy")

@@ -22,7 +22,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.shap import EXPLAINED
 
-SEASONS_USED, MOST_PITCHES = 2, 420_000
+SEASONS_USED, MOST_PITCHES = 3, 420_000
 EFFORT = {
     ("stuff", "plus"): Effort(200_000, 60_000, 280, 0.2, 128),
     ("stuff", "probabilities"): Effort(180_000, 30_000, 120, 0.3, 64),

@@ -6,9 +6,12 @@ from stockyard_assets.baseball.vocabulary import OUTCOMES
 
 # label: (inputs, how to print the pitcher's own means beside it)
 DISPLAY_GROUPS = {
-    "Velocity": (["speed_mph"], "{speed_mph:.1f} mph"),
-    "Ride": (["ride_in", "ride_for_slot_in"], "{ride_in:.1f} in of ride"),
-    "Horizontal break": (["run_in", "run_for_slot_in", "break_away_in"], "{run_in:.1f} in of arm-side run"),
+    "Velocity": (["speed_mph", "speed_over_usual_mph"], "{speed_mph:.1f} mph"),
+    "Ride": (["ride_in", "ride_for_slot_in", "ride_over_usual_in"], "{ride_in:.1f} in of ride"),
+    "Horizontal break": (
+        ["run_in", "run_for_slot_in", "run_over_usual_in", "break_away_in"],
+        "{run_in:.1f} in of arm-side run",
+    ),
     "Spin": (["spin_rpm", "spin_efficiency"], "{spin_rpm:,.0f} rpm, {spin_efficiency:.0%} active"),
     "Seam-shifted wake": (["seam_shift_in"], "{seam_shift_in:+.1f} in off the spin's line"),
     "Extension": (["extension_ft"], "{extension_ft:.1f} ft"),
@@ -38,11 +41,16 @@ DISPLAY_GROUPS = {
     ),
     "Count and outs": (["balls", "strikes", "outs", "pitches_seen"], "{balls:.1f} balls, {strikes:.1f} strikes"),
     "Tunnelling": (["apparent_x", "apparent_z", "tunnel_in"], ""),
+    "Disguise at release": (
+        ["recognisable", "speed_surprise_mph", "ride_surprise_in", "run_surprise_in"],
+        "{recognisable:.0%} can be named out of the hand",
+    ),
     "Sequencing": (["repeat", "speed_change_mph", "zone_x_change", "zone_z_change"], "{repeat:.0%} are repeats"),
     "Reputation for strikes": (
-        ["zone_rate", "mean_off_centre", "scatter"],
+        ["zone_rate", "mean_off_centre", "scatter", "type_scatter"],
         "{zone_rate:.0%} of all pitches in the zone",
     ),
+    "Usual spots": (["usual_zone_x", "usual_zone_z", "fastball_zone_z"], ""),
     "Season": (["season_env"], ""),
 }
 # On the primary fastball itself, "his fastball" is this pitch, so its inputs join the pitch's own.

@@ -6,6 +6,7 @@ import pandas as pd
 from stockyard_assets.compute.threads import take_rows
 from stockyard_assets.features.arsenal import describe_arsenal
 from stockyard_assets.features.delivery import measure_delivery
+from stockyard_assets.features.disguise import describe_disguise
 from stockyard_assets.features.familiarity import is_unfamiliar
 from stockyard_assets.features.habits import describe_habits
 from stockyard_assets.features.location import describe_location
@@ -36,6 +37,7 @@ def build_features(pitches: pd.DataFrame) -> pd.DataFrame:
     known |= describe_shape(known) | describe_arsenal(pitches, known, regular)
     known |= describe_location(pitches, known, known, regular)
     known |= describe_sequence(pitches, known) | describe_habits(pitches, known, regular)
+    known |= describe_disguise(pitches, known, regular)
     known["unfamiliar"] = is_unfamiliar(known)
     for name, most in (("balls", 3), ("strikes", 2), ("outs", 2)):
         known[name] = pitches[name].fillna(0).to_numpy().clip(0, most)

@@ -20,5 +20,10 @@ def value_surface(model: SubModel, part: Part, values: RunValues, same_hand: boo
     height = UMPIRED.called_bottom + (z + 1) / 2 * (UMPIRED.called_top - UMPIRED.called_bottom)
     spots = pd.DataFrame({"zone_x": x, "zone_z": z, "height_ft": height, **zone_geometry(x, z)})
     spots = spots.assign(balls=count // 3, strikes=count % 3, outs=1, same_hand=same_hand, group=part.group)
+    # The pitch before, if there was one, is taken to have been another type down the middle.
+    follows = count > 0
+    spots = spots.assign(
+        pitches_seen=count // 3 + count % 3, repeat=0, zone_x_change=follows * x, zone_z_change=follows * z
+    )
     run_value = (probabilities(model.margins(spots)) * values.by_count[count]).sum(axis=1)
     return 100 * np.tensordot(values.count_mix, run_value.reshape(COUNTS, cells, cells), 1)

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.store.tables.features import LOCATION_INPUTS, MODEL_INPUTS, STUFF_INPUTS
+from stockyard_assets.store.tables.features import LOCATION_INPUTS, MODEL_INPUTS, PATTERN_INPUTS, STUFF_INPUTS
 
 DEFAULT_RECIPE = Path(__file__).with_name("default_recipe.toml")
 # No other column can reach a model, whatever a recipe asks for.
 ALLOWED_INPUTS = {
-    "location": [*(column.name for column in LOCATION_INPUTS), "same_hand"],
+    "location": [*(column.name for column in LOCATION_INPUTS), "same_hand", *PATTERN_INPUTS],
     "stuff": [column.name for column in STUFF_INPUTS],
     "pitching": [column.name for column in MODEL_INPUTS],
 }

@@ -72,15 +72,31 @@ SEQUENCE_INPUTS = (
     _input("zone_z_change", "The same for `zone_z`"),
     _input("tunnel_in", "Distance from the previous pitch at the decision point"),
 )
+DISGUISE_INPUTS = (
+    _input("recognisable", "The chance of naming its type from its direction out of the hand", (0, 1)),
+    _input("speed_surprise_mph", "Speed minus that of his pitches that leave the hand in this direction"),
+    _input("ride_surprise_in", "The same for ride"),
+    _input("run_surprise_in", "The same for run"),
+    _input("speed_over_usual_mph", "Speed minus his season's mean for this pitch type"),
+    _input("ride_over_usual_in", "The same for ride"),
+    _input("run_over_usual_in", "The same for run"),
+)
+# Of the pitch before, these say nothing of its shape, so the location models may see them.
+PATTERN_INPUTS = ("pitches_seen", "repeat", "zone_x_change", "zone_z_change")
 HABIT_INPUTS = (
     _input("zone_rate", "Share of his season's pitches in the zone", (0, 1)),
     _input("mean_off_centre", "His season's mean `off_centre`"),
     _input("scatter", "Spread of his locations within a pitch type and side, that season"),
+    _input("type_scatter", "The same for this pitch type alone"),
+    _input("usual_zone_x", "His season's mean `zone_x` for this pitch type and side"),
+    _input("usual_zone_z", "The same for `zone_z`"),
+    _input("fastball_zone_z", "His season's mean `zone_z` for his primary fastball"),
 )
-MODEL_INPUTS = (*STUFF_INPUTS, *LOCATION_INPUTS, *SEQUENCE_INPUTS, *HABIT_INPUTS)
+MODEL_INPUTS = (*STUFF_INPUTS, *LOCATION_INPUTS, *SEQUENCE_INPUTS, *DISGUISE_INPUTS, *HABIT_INPUTS)
 # Nearly constant for a pitcher, so a learner could use them to recognise him.
 SIGNATURE_INPUTS = (
-    *("extension_ft", "release_height_ft", "release_side_ft", "arm_angle_deg", "spin_rpm", "shape_spread_in"),
+    *("extension_ft", "release_height_ft", "release_side_ft", "arm_angle_deg", "spin_rpm", "seam_shift_in"),
+    "shape_spread_in",
     *("fastball_speed_mph", "fastball_ride_in", "fastball_run_in", *(column.name for column in HABIT_INPUTS)),
 )
 
