@@ -86,11 +86,12 @@ def explain_pitches(pitches: Pitches, model: str = "stuff", data_dir: DataDir = 
 
 def graded_file(pitches: Pitches, data_dir: DataDir) -> Graded:
     from stockyard_assets.grades.any_file import grade_file
+    from stockyard_assets.sources.savant.adapter import SAVANT
     from stockyard_assets.sources.to_grade import read_pitches
 
     store = upgraded(Store(data_folder(data_dir).resolve()))
-    bundle = bundle_for_new_pitches(store)
     given = read_pitches(pitches if isinstance(pitches, list | tuple) else [pitches])
+    bundle = bundle_for_new_pitches(store, from_devices=bool((given.pitches["source"] != SAVANT).any()))
     file = grade_file(given, bundle, None if store.simulated else store)
     rows = file.pitches
     in_sample = bool((rows["season"].isin(bundle.seasons) & (rows["league"] == MLB)).any())

@@ -66,6 +66,11 @@ class Bundle:
         )
 
     @property
+    def serves_devices(self) -> bool:
+        """The first release's bundles have no estimates of an arm angle or a seam shift."""
+        return "estimators" in read_json(self.folder / "stuff_model" / "model.json")
+
+    @property
     def surrogates(self) -> Path:
         return self.folder / "surrogates"
 
@@ -139,9 +144,11 @@ def is_in_sample(store: Store, season: int) -> bool:
     return season in champion_or_shipped(store).seasons and Settings.load(store).league == MLB
 
 
-def bundle_for_new_pitches(store: Store) -> Bundle:
+def bundle_for_new_pitches(store: Store, from_devices: bool = False) -> Bundle:
     """For features that are built afresh, which an upgrade may have changed before any run could refit the champion."""
     bundle = shipped_bundle() if store.simulated else champion_or_shipped(store)
     if bundle.feature_mismatch:
         return Bundle(SHIPPED, f", since the champion {bundle.id} was trained on another version of the features")
+    if from_devices and not bundle.serves_devices:
+        return Bundle(SHIPPED, f", since the champion {bundle.id} cannot estimate what a device does not measure")
     return bundle

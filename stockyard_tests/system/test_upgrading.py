@@ -15,11 +15,13 @@ import duckdb
 import pandas as pd
 import pytest
 
+from stockyard_assets import api
 from stockyard_assets.defs.asset_graph import SEASONS
 from stockyard_assets.defs.housekeeping import keep_house
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.models.plan import tables_digest
 from stockyard_assets.registry.verdicts import read_verdicts
+from stockyard_assets.simulation.device_formats import as_trackman
 from stockyard_assets.store.folder import FORMAT_VERSION, Store
 from stockyard_assets.store.tables.grades import PITCH_GRADES
 from stockyard_assets.store.tables.pitches import PITCHES
@@ -79,7 +81,12 @@ def test_it_opens_whole_through_kills_and_keeps_its_grades(released, tmp_path):
             statuses = instance.get_status_by_partition(dg.AssetKey(asset), SEASONS.get_partition_keys(), SEASONS)
             assert {season for season, status in statuses.items() if status} == {"2023", "2024"}
 
+    game = LEAGUE.pitches(2024)[:300]
+    assert champion in api.grade(game, store.root).attrs["note"].split(",")[0]
+    assert "from the shipped model" in api.grade(as_trackman(game), store.root).attrs["note"]
+
     grades = store.read(PITCH_GRADES)
     result = stockyard("run", "--data-dir", store.root)
     assert result.code == 0 and store.champion_id() == champion, result.text
+    assert "`stockyard adopt` regrades with it" in result.text
     pd.testing.assert_frame_equal(store.read(PITCH_GRADES), grades, atol=1e-6)
