@@ -57,6 +57,7 @@ def test_a_season_without_hit_coordinates_trains_and_grades(season):
 def test_the_check_by_pitch_type_finds_a_planted_bias_and_seldom_cries_wolf():
     random = np.random.default_rng(0)
     grades = pd.DataFrame({"game_type": "R", "pitch_type": np.repeat(["FF", "SI", "ST"], 20_000), "pitching_rv": 0.0})
+    grades["pitcher"] = grades.index // 100
     fair = [check_bias_by_pitch_type(grades, random.normal(0, 0.22, len(grades))).passed for _ in range(20)]
     assert sum(fair) >= 19
     result = check_bias_by_pitch_type(grades, random.normal(0.012 * (grades["pitch_type"] == "ST"), 0.22))

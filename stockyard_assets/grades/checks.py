@@ -53,18 +53,25 @@ def check_calibration(
     )
 
 
-def bias_by_pitch_type(pitch_type: pd.Series, predicted: np.ndarray, actual: np.ndarray) -> pd.DataFrame:
-    """Predicted minus actual runs per 100 pitches, against the league's. A negative bias overrates the type."""
-    misses = pd.Series(100 * (predicted - actual), pitch_type.index, float)
-    types = (misses - misses.mean()).groupby(pitch_type).agg(bias="mean", standard_error="sem", pitches="size")
-    return types[types["pitches"] >= MIN_PITCHES_OF_A_TYPE]
+def bias_by_pitch_type(grades: pd.DataFrame, actual: np.ndarray) -> pd.DataFrame:
+    """Predicted minus actual runs per 100 pitches, against the league's. A negative bias overrates the type.
+
+    The standard error is over pitchers, since a few of them can throw much of a type, and each has quirks of his own.
+    """
+    misses = 100 * (grades["pitching_rv"] - actual).astype(float)
+    units = (misses - misses.mean()).groupby([grades["pitch_type"], grades["pitcher"]]).agg(["sum", "size"])
+    totals = units.groupby("pitch_type").sum()
+    bias = totals["sum"] / totals["size"]
+    squares = (units["sum"] - units["size"].mul(bias, level="pitch_type")) ** 2
+    types = pd.DataFrame(
+        {"bias": bias, "standard_error": np.sqrt(squares.groupby("pitch_type").sum()) / totals["size"]}
+    )
+    return types[totals["size"] >= MIN_PITCHES_OF_A_TYPE]
 
 
 def check_bias_by_pitch_type(grades: pd.DataFrame, actual: np.ndarray) -> CheckResult:
     regular = is_regular(grades)
-    types = bias_by_pitch_type(
-        grades["pitch_type"][regular], grades["pitching_rv"].to_numpy()[regular], actual[regular]
-    )
+    types = bias_by_pitch_type(grades.loc[regular, ["pitch_type", "pitcher", "pitching_rv"]], actual[regular])
     if types.empty:
         return CheckResult(True, f"not judged: no pitch type has {MIN_PITCHES_OF_A_TYPE:,} pitches")
     errors = (types["bias"] / types["standard_error"]).abs()
