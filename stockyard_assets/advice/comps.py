@@ -44,11 +44,8 @@ def nearest_pitches(him: PitcherSeason, pitch_type: str, limit: int) -> pd.DataF
 
 def nearest_arsenals(him: PitcherSeason, limit: int) -> pd.DataFrame:
     """Each pitch of either man is matched with the other's nearest, weighted by usage. A different mix adds to that."""
-    rows, own, keys = _others(him), him.arsenal, ["season", "pitcher"]
-    totals = rows.groupby(keys)[["pitches", "usage"]].transform("sum")
-    enough = min(MIN_PITCHES_IN_AN_ARSENAL, totals["pitches"].median())
-    rows = rows.assign(usage=rows["usage"] / totals["usage"])
-    rows = rows[(totals["pitches"] >= enough) & (totals["usage"] >= MIN_SHARE_PROFILED)]
+    rows, own, keys = whole_arsenals(him.reference.profiles), him.arsenal, ["season", "pitcher"]
+    rows = rows[rows.index.isin(_others(him).index)]
     by, usage = [rows[key] for key in keys], own["usage"] / own["usage"].sum()
     steps = pd.DataFrame(_steps_apart(rows, own), rows.index, own.index)
     shapes = (steps.groupby(by).min() @ usage + (steps.min(axis=1) * rows["usage"]).groupby(by).sum()) / 2
@@ -60,6 +57,14 @@ def nearest_arsenals(him: PitcherSeason, limit: int) -> pd.DataFrame:
     nearest = distance.reset_index(name="distance").drop_duplicates("pitcher")[:limit]
     theirs = _graded(him, nearest.merge(rows)).sort_values(["distance", "pitches"], ascending=[True, False])
     return pd.DataFrame([_whole(him, pitches) for _, pitches in theirs.groupby("pitcher", sort=False)])
+
+
+def whole_arsenals(profiles: pd.DataFrame) -> pd.DataFrame:
+    """The profiles of arsenals that are known well enough to compare, with each one's usage adding up to 1."""
+    totals = profiles.groupby(["season", "pitcher"])[["pitches", "usage"]].transform("sum")
+    enough = min(MIN_PITCHES_IN_AN_ARSENAL, totals["pitches"].median())
+    rows = profiles.assign(usage=profiles["usage"] / totals["usage"])
+    return rows[(totals["pitches"] >= enough) & (totals["usage"] >= MIN_SHARE_PROFILED)]
 
 
 def describe_mix(profiles: pd.DataFrame) -> str:

@@ -17,6 +17,10 @@ from stockyard_assets.models.bundle import Bundle
 STRAY_SHARE = 0.02
 
 
+def without_strays(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[((rows["usage"] >= STRAY_SHARE) & (rows["pitches"] > 1)) | rows["primary_fastball"]]
+
+
 @dataclass(frozen=True)
 class PitcherSeason:
     name: str
@@ -58,8 +62,7 @@ class PitcherSeason:
     @cached_property
     def arsenal(self) -> pd.DataFrame:
         """The same without strays."""
-        rows = self.profiles
-        return rows[((rows["usage"] >= STRAY_SHARE) & (rows["pitches"] > 1)) | rows["primary_fastball"]]
+        return without_strays(self.profiles)
 
     @cached_property
     def located(self) -> pd.DataFrame:

@@ -35,7 +35,7 @@ class Reference:
     @classmethod
     def load(cls, store: Store | None, season: int) -> "Reference":
         """The last three seasons up to this one. Pitches from before any that is known get the earliest."""
-        own = _own_profiles(store) if store else pd.DataFrame()
+        own = _own_profiles(store, range(season - SEASONS_USED + 1, season + 1)) if store else pd.DataFrame()
         if simulated := bool(store and store.simulated and len(own)):
             rows = own
         else:
@@ -87,10 +87,10 @@ def shipped_profiles() -> pd.DataFrame:
     return read_parquet(SHIPPED_PROFILES).to_pandas()
 
 
-def _own_profiles(store: Store) -> pd.DataFrame:
+def _own_profiles(store: Store, seasons: range | None = None) -> pd.DataFrame:
     if Settings.load(store).league != MLB:
         return pd.DataFrame()
-    rows = store.read(PITCH_PROFILES)
+    rows = store.read(PITCH_PROFILES, seasons)
     rows = rows[rows["pitches"] >= MIN_PITCHES]
     return rows[store.simulated | (rows.groupby("season")["season"].transform("size") >= MIN_PROFILES_A_SEASON)]
 

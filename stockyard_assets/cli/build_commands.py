@@ -27,6 +27,9 @@ def run(
     refresh: Annotated[bool, typer.Option("--refresh", help="Download the stored days again.")] = False,
     recipe: Annotated[Path | None, typer.Option(help="Train this recipe, through the gate.")] = None,
     points_per_sd: Annotated[float | None, typer.Option(min=1, max=100, help="Width of the plus scale.")] = None,
+    design_teams: Annotated[
+        str | None, typer.Option(help="Such as DET,SEA, or `none`: design advice on the site.")
+    ] = None,
     cluster: Annotated[str | None, typer.Option(help="A Dask scheduler to run on, as tcp://host:8786.")] = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
@@ -41,6 +44,8 @@ def run(
         )
     if points_per_sd:
         changes["points_per_sd"] = points_per_sd
+    if design_teams is not None:
+        changes["design_teams"] = sorted({team.strip().upper() for team in design_teams.split(",")} - {"", "NONE"})
     plan = {"recipe": _read_recipe(recipe)} if recipe else None
     from stockyard_assets.cli.jobs import building, update
     from stockyard_assets.defs.resources import with_sources

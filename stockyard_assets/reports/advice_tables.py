@@ -16,7 +16,8 @@ PLAN_LEGEND = (
     "Runs are per 100 pitches, against his usual mix and aims in that count; negative is good. "
     "Aims are from the batter's side of the plate, and allow for the pitcher's scatter."
 )
-COMPS_LEGEND = "A distance of 1 is about 2 mph, or 2.5 inches of break. Runs are actual, against the league."
+DISTANCE = "A distance of 1 is about 2 mph, or 2.5 inches of break."
+COMPS_LEGEND = f"{DISTANCE} Runs are actual, against the league."
 
 
 def design_records(rows: pd.DataFrame) -> Records:

@@ -20,6 +20,8 @@ class Settings:
     points_per_sd: float = 10.0
     league: str = MLB
     """Games of any other league are counted and left out."""
+    design_teams: list[str] = field(default_factory=list)
+    """The teams whose pitchers get ranked design advice on the season's page."""
 
     @classmethod
     def load(cls, store: Store) -> Settings:

@@ -10,10 +10,12 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from stockyard_assets import api
+from stockyard_assets.reports.advice_tables import design_records
 from stockyard_assets.reports.glossary import SETTLED_WITHIN, UNSETTLED, how_settled
 from stockyard_assets.reports.wording import readable
 from stockyard_assets.simulation.device_formats import as_trackman
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCHER_GRADES, PLUS_NAMES
 from stockyard_tests.helpers import stockyard
 from stockyard_tests.system.firefox import firefox
@@ -34,15 +36,15 @@ class Visitor:
         self.page.goto(f"{(store.reports / name).as_uri()}#{place}")
         self.sees("")
 
-    def sees(self, heading):
-        def has_heading():
+    def sees(self, words, selector="h1"):
+        def has_words():
             try:
-                return any(heading in text for text in self.texts("h1"))
+                return any(words in text for text in self.texts(selector))
             except (Error, RuntimeError):
                 # The page is still being replaced.
                 return False
 
-        wait_until(has_heading)
+        wait_until(has_words, seconds=60)
 
     def each(self, selector, function):
         return self.page.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map({function})")
@@ -119,8 +121,12 @@ def odd(season, tmp_path_factory):
 @pytest.fixture(scope="module")
 def college(season, tmp_path_factory):
     root = tmp_path_factory.mktemp("college")
-    as_trackman(season[season["game_pk"] == season["game_pk"].iloc[0]]).to_csv(root / "game.csv", index=False)
-    result = stockyard("run", "--from", root / "game.csv", "--data-dir", root / "data")
+    team = season["home_team"].iloc[0]
+    at_home = season[season["home_team"] == team]
+    as_trackman(at_home[at_home["game_pk"].isin(at_home["game_pk"].unique()[:6])]).to_csv(
+        root / "game.csv", index=False
+    )
+    result = stockyard("run", "--from", root / "game.csv", "--design-teams", team, "--data-dir", root / "data")
     assert result.code == 0, result.text
     return Store(root / "data")
 
@@ -167,7 +173,14 @@ def test_back_reload_and_links_keep_the_view(visitor, built, ace):
     visitor.sees(ace["name"])
     assert visitor.texts('[aria-pressed="true"]') == [second]
     visitor.click("2023")
-    wait_until(lambda: visitor.sees(ace["name"]) or visitor.texts(".lede")[0].startswith("2023"))
+    visitor.sees("2023 · ", ".lede")
+    assert visitor.texts("h1") == [ace["name"]]
+    visitor.click("All seasons")
+    visitor.sees("Season reports")
+    wait_until(lambda: all(visitor.each("a.tile", "(node) => node.hash")), seconds=60)
+    visitor.each("a.tile:first-child", "(node) => node.click()")
+    visitor.sees("2024 · ", ".lede")
+    assert visitor.texts("h1") == [ace["name"]]
 
 
 def test_search_knows_teams_from_names_and_keeps_the_minimum(visitor, odd):
@@ -289,14 +302,21 @@ def test_a_dark_screen_gets_a_dark_page_and_paper_gets_every_pitch(page, built, 
         expect(page.get_by_role("img", name="Locations")).to_have_count(charts)
 
 
-def test_another_league_has_mlbs_scale_beside_its_own(page, college):
+def test_another_league_has_mlbs_scale_advice_and_comparables(page, college):
     visitor = Visitor(page)
-    visitor.open(college, "2024.html#leaderboard?least=0")
+    visitor.open(college, "2024.html#leaderboard?least=0&rows=all")
     shown = visitor.table()
     assert_same_figures(shown, as_printed(api.leaderboard(min_pitches=0, data_dir=college.root)), 12)
     assert shown["Stuff+"].str.endswith("]").all() and shown["Estimated"].str.contains("arm angle").all()
     assert "Pitch data: MLB" not in visitor.texts("footer")[0]
-    visitor.click(shown["Pitcher"][0])
+    busiest = api.leaderboard(team=Settings.load(college).design_teams[0], sort="pitches", data_dir=college.root).iloc[
+        0
+    ]
+    visitor.click(busiest["name"])
+    visitor.sees(busiest["name"])
+    advice, comps = (ask(busiest["pitcher"], data_dir=college.root) for ask in (api.design, api.comps))
+    assert_same_figures(visitor.table("Design: changes within his reach"), design_records(advice), 7)
+    assert list(visitor.table("Comparable pitchers")["Pitcher"]) == list(comps["name"][:5])
     expect(page.get_by_text("Estimated, not measured: arm angle")).to_be_visible()
     visitor.click("Model quality")
     expect(page.get_by_text("It has not been measured in this league")).to_be_visible()

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from stockyard_assets.defs.assets import daily, explain, grades, pitches, projection, sources
+from stockyard_assets.defs.assets import advice, daily, explain, grades, pitches, projection, sources
 from stockyard_assets.defs.assets.gate import champion
-from stockyard_assets.defs.declaring import Built, season_asset, spanning_asset
+from stockyard_assets.defs.declaring import Built, Check, season_asset, spanning_asset
 from stockyard_assets.defs.metadata import link, plot
 from stockyard_assets.models.bundle import champion_or_shipped
 from stockyard_assets.reports.site import EARLIER_SEASONS
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.evaluation import MODEL_QUALITY
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 
@@ -21,7 +22,9 @@ ACROSS_SEASONS = (
     pitches.game_lines,
     sources.reported_lines,
     daily.outings,
+    advice.pitch_profiles,
 )
+TEAMS_FOUND = Check("design_teams_found", "Each team that is to get design advice pitched this season.", blocking=False)
 
 
 def page(store: Store, name: str | int) -> Path:
@@ -57,14 +60,17 @@ def publish_index(store: Store) -> None:
     ],
     needs=[PITCHER_GRADES],
     looks_back=dict.fromkeys(ACROSS_SEASONS, EARLIER_SEASONS),
-    other_inputs=lambda store, _: store.champion_id(),
+    other_inputs=lambda store, _: (store.champion_id(), Settings.load(store).design_teams),
+    checks=[TEAMS_FOUND],
     afterwards=publish_index,
 )
 def season_report(season: int, store: Store) -> Built:
     """One page that opens from disk with no network: the leaderboard, every pitcher and staff, and the movers."""
     from stockyard_assets.reports.site.contents import season_contents
+    from stockyard_assets.reports.site.designs import check_teams
     from stockyard_assets.reports.site.pages import season_page
 
     contents = season_contents(store, champion_or_shipped(store), season)
     metadata = {"report": link(store, page(store, season)), "about": contents.note}
-    return Built(files={page(store, season): season_page(contents)}, metadata=metadata)
+    checks = {TEAMS_FOUND: check_teams(store, season)}
+    return Built(files={page(store, season): season_page(contents)}, check_results=checks, metadata=metadata)

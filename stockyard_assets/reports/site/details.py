@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.advice.reference import Reference
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR, PITCH_GROUPS, SPRING
 from stockyard_assets.daily.start import against_normal
 from stockyard_assets.explain.labels import describe_groups
@@ -12,8 +13,11 @@ from stockyard_assets.grades.surface import REACH, value_surface
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.models.plan import LOCATION_PARTS
 from stockyard_assets.projection.reading import made_after
+from stockyard_assets.reports.advice_tables import DESIGN_LEGEND, DISTANCE
 from stockyard_assets.reports.projection_tables import LEGEND, describe_drivers, period, projection_cells
 from stockyard_assets.reports.site import EARLIER_SEASONS
+from stockyard_assets.reports.site.comparables import comparables
+from stockyard_assets.reports.site.designs import staff_designs
 from stockyard_assets.reports.site.league import GRADE_COLUMNS, arsenal_rows, graded, season_rows
 from stockyard_assets.reports.site.packing import as_columns, rounded
 from stockyard_assets.reports.waterfall import Subject, feature_bars, fold
@@ -41,7 +45,10 @@ def pitcher_details(store: Store, bundle: Bundle, season: int, pitchers: pd.Seri
     projections = projections[projections["pitcher"].isin(pitchers)]
     war = projections.dropna(subset="war").drop_duplicates("pitcher")
     sides = ["pitcher", "pitch_type", "stand", "pitches", "guess", *(n for n in GRADE_COLUMNS if "pitching" in n)]
+    reference = Reference.load(store, season)
+    profiles, nearest = comparables(store, reference, season)
     tables = {
+        "profiles": profiles,
         "splits": graded(store.read(PITCHER_SPLIT_GRADES, season), ["pitcher", "stand"]),
         "sides": store.read(PITCH_TYPE_SPLIT_GRADES, season, sides),
         "sensitivities": store.read(STUFF_SENSITIVITY, season).drop(columns=["season", "pitches_sampled"]),
@@ -58,6 +65,8 @@ def pitcher_details(store: Store, bundle: Bundle, season: int, pitchers: pd.Seri
     return {
         "tables": {name: as_columns(rows) for name, rows in tables.items()},
         "projections": _projections(projections),
+        "comparables": {"byPitcher": nearest, "legend": f"{reference.describe()} {DISTANCE}"},
+        "designs": {"byPitcher": staff_designs(store, bundle, reference, season), "legend": DESIGN_LEGEND},
         **_units(store, season),
         "reach": REACH,
         "surfaces": _surfaces(bundle),

@@ -49,8 +49,6 @@ def arsenal_rows(store: Store, season: int) -> pd.DataFrame:
 def staff_rows(store: Store, season: int) -> pd.DataFrame:
     """One row a team, on the pitchers' scale."""
     outings = store.read(OUTING_RUN_VALUES, season, where=ONLY_REGULAR)
-    if outings.empty:
-        return pd.DataFrame(columns=["team"])
     rows = roll_up(outings, ["team"], store.read(PLUS_SCALE_CONSTANTS, season))
     return graded(rows.join(outings.groupby("team")["pitcher"].nunique().rename("used"), on="team"), ["team", "used"])
 

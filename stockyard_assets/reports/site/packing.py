@@ -11,7 +11,7 @@ import pandas as pd
 from stockyard_assets.reports.wording import decimals
 
 # The digits kept beyond those shown, so that the page ranks close figures as the command line does.
-DIGITS_TO_RANK = 3
+DIGITS_TO_RANK = 4
 
 
 def packed(contents: Any) -> str:

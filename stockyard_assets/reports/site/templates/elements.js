@@ -32,7 +32,8 @@ const lede = (...parts) => html("p", { class: "lede" }, sentences(parts));
 const controls = (...children) => html("div", { class: "controls" }, children);
 const button = (text, onclick, more) => html("button", { type: "button", onclick, ...more }, text);
 const link = (place, state, text) => html("a", { href: addressOf(place, state) }, text);
-const pitcherLink = (row) => (pitchersById.has(row.pitcher) ? link(`pitcher-${row.pitcher}`, {}, row.name) : row.name);
+// A comparable from MLB may have the id of someone else in this league.
+const pitcherLink = (row) => (pitchersById.get(row.pitcher)?.name === row.name ? link(`pitcher-${row.pitcher}`, {}, row.name) : row.name);
 const teamLinks = (teams) => teams.map((team, at) => [at > 0 && "/", link("staff", { team }, team)]);
 const roundOf = (game) => league.postseason.includes(game.game_type) && [" ", html("span", { class: "tag" }, "postseason")];
 

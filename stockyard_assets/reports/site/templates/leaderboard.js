@@ -46,10 +46,11 @@ function leaderboardView() {
     const least = Number(asked) >= 0 ? Number(asked) : usual;
     minimum.placeholder = usual;
     if (document.activeElement !== minimum) minimum.value = least;
-    const [columns, matches] = [filled(boardColumns(pitch), pool), matcher(search)];
-    const sorting = sortingOf(columns, "pitching_plus", draw);
+    const qualified = pool.filter((row) => row.pitches >= least);
+    const [columns, matches] = [filled(boardColumns(pitch), qualified), matcher(search)];
+    const sorting = sortingOf(boardColumns(pitch), "pitching_plus", draw);
     // Ranks are given before the search, so that a pitcher who is looked up keeps his place in the league.
-    const rows = pool.length ? sorting.ranked(pool.filter((row) => row.pitches >= least)).filter(matches) : [];
+    const rows = sorting.ranked(qualified).filter(matches);
     const tooFew = pool.filter((row) => row.pitches < least && matches(row)).length;
     const shown = howMany === "all" ? rows : rows.slice(0, FIRST_ROWS);
     exportRows = () => saveCsv(`leaderboard ${league.season} ${pitch ?? ""}`, columns, rows);
