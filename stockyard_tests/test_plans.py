@@ -15,11 +15,14 @@ from stockyard_assets.advice.plan import build_side, plan_game
 from stockyard_assets.advice.surfaces import FEET_A_UNIT, arriving_at
 from stockyard_assets.baseball.outcomes import outcomes_of
 from stockyard_assets.baseball.vocabulary import OUTCOMES
+from stockyard_assets.defs.assets.advice import batter_tendencies
+from stockyard_assets.defs.building import build
+from stockyard_assets.defs.running import stops_downstream
 from stockyard_assets.models.stages import log_loss, margins_of
 from stockyard_assets.simulation.duel import slider_surface
 from stockyard_assets.simulation.savant_format import savant_flight
 from stockyard_assets.sources.savant.batters import batters_names
-from stockyard_assets.store.tables.advice import BATTER_TENDENCIES, BATTERS
+from stockyard_assets.store.tables.advice import BATTER_EVIDENCE, BATTER_TENDENCIES, BATTERS
 from stockyard_assets.store.tables.columns import PITCH_KEY
 from stockyard_assets.store.tables.features import LOCATION_INPUTS, SEQUENCE_INPUTS
 from stockyard_assets.store.tables.grades import PITCHER_GRADES, probability_columns
@@ -99,6 +102,16 @@ def test_the_check_passes_true_tendencies_and_fails_another_batters(holed):
     tendencies, later = fitted(*(part[early] for part in holed)), [part[~early] for part in holed]
     assert check_tendencies(tendencies, *later).passed
     assert not check_tendencies(replace(tendencies, batters=np.roll(tendencies.batters, 1)), *later).passed
+
+
+def test_bad_evidence_from_last_season_fails_the_asset_and_leaves_the_last_good_tendencies(copy):
+    before, evidence = copy.read(BATTER_TENDENCIES, 2024), copy.read(BATTER_EVIDENCE, 2023)
+    copy.write(BATTER_EVIDENCE, evidence.assign(score=-10 * evidence["score"]), 2023)
+    failed = build(batter_tendencies, copy, [2024], {})
+    assert "failed its check batters_help for 2024" in failed[0].error and not stops_downstream(
+        batter_tendencies, failed
+    )
+    pd.testing.assert_frame_equal(copy.read(BATTER_TENDENCIES, 2024), before)
 
 
 def test_matchups_beat_pitching_read_no_outcome_and_know_only_earlier_seasons(built, copy, season):
