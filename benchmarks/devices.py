@@ -45,8 +45,10 @@ def through_a_device(savant: pd.DataFrame, exported: pd.DataFrame) -> pd.DataFra
 
 
 def rewritten(savant: pd.DataFrame) -> None:
-    for name, export in FORMATS.items():
-        both = through_a_device(savant, export(savant))
+    exports = {name: export(savant) for name, export in FORMATS.items()}
+    exports["trackman, with sinkers tagged as fastballs"] = exports["trackman"].replace("Sinker", "Fastball")
+    for name, exported in exports.items():
+        both = through_a_device(savant, exported)
         both["shift"] = both["stuff_plus_device"] - both["stuff_plus"]
         units, types = both.groupby(["pitcher", "pitch_type"]), both.groupby("pitch_type")["shift"]
         means = units[["stuff_plus", "stuff_plus_device"]].mean()[units.size() >= MIN_UNIT_PITCHES]

@@ -18,7 +18,7 @@ def test_a_file_is_graded_with_no_data_folder(game, tmp_path):
     rows = result.table()
     assert "the shipped model" in result.err and "the file alone" in result.err and not (tmp_path / "none").exists()
     assert (
-        rows.set_index(["pitcher", "pitch_type"])["pitches"].to_dict()
+        rows.query("pitch_type != 'All'").set_index(["pitcher", "pitch_type"])["pitches"].to_dict()
         == game.value_counts(["pitcher", "pitch_type"]).to_dict()
     )
     assert rows["stuff_plus"].between(40, 160).all() and rows[PLUS_NAMES].notna().all().all()

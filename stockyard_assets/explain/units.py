@@ -11,8 +11,9 @@ from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.explain.cells import PROBABILITY_TARGETS, surrogate_inputs
 from stockyard_assets.explain.era import Innings, split_era
 from stockyard_assets.explain.splits import Attribution, split_units, unit_means
+from stockyard_assets.features.matchups import same_hand_share
 from stockyard_assets.grades.by_outcome import outcome_parts, wobacon
-from stockyard_assets.grades.pitch_grades import SAME_HAND_SHARE, Grader
+from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.rollups import trust
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, has_own_mean, scale_of
@@ -85,20 +86,24 @@ def explain_bullpen(
     (unit, units), league = _units_of(pitches), pd.Series(bundle.card["league"])
     scale, mixed = scale_of(constants, PITCH_TYPE_LEVEL, "stuff"), dict[str, np.ndarray]()
 
-    def against(same_hand: float) -> pd.DataFrame:
+    shares = same_hand_share(pitches)
+    # A unit is of one type and hand, so its pitches without a batter have one share.
+    of_unit = pd.Series(shares).where(pitches["stand"].isna().to_numpy()).groupby(unit).mean().fillna(0).to_numpy()
+
+    def against(same_hand: float | np.ndarray) -> pd.DataFrame:
         return pitches.assign(same_hand=pitches["same_hand"].mask(pitches["stand"].isna(), same_hand))
 
-    for same_hand, share in ((1, SAME_HAND_SHARE), (0, 1 - SAME_HAND_SHARE)):
+    for same_hand, share in ((1, of_unit), (0, 1 - of_unit)):
         chances, run_value = Grader.of(bundle).predict(against(same_hand), "stuff")
         means = _means_of(
             unit, dict(zip(probability_columns("stuff"), chances.T, strict=True)) | {"stuff_rv": run_value}
         )
         split = split_units(bundle, "stuff", against(same_hand), unit, chances, run_value)
         columns, _ = _every_target(bundle, "stuff", split, means, league, scale, Innings(), is_own_league=False)
-        mixed = {name: mixed.get(name, 0) + share * values for name, values in columns.items()}
+        mixed = {name: mixed.get(name, 0) + share[:, None] * values for name, values in columns.items()}
     return {
         UNITS["stuff"]: _long(units, ALL_TARGETS, mixed),
-        UNIT_FEATURES: _unit_features(bundle, against(SAME_HAND_SHARE), names, units, unit, is_mlb=False),
+        UNIT_FEATURES: _unit_features(bundle, against(shares), names, units, unit, is_mlb=False),
     }
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from stockyard_assets.baseball.outcomes import count_index
 from stockyard_assets.baseball.vocabulary import GRADES
+from stockyard_assets.features.matchups import same_hand_share
 from stockyard_assets.grades.recalibration import (
     EDGE_INPUTS,
     Recalibration,
@@ -67,13 +68,14 @@ class Grader:
         return self._price(pitches, model, recalibrated(margins, pitches, model, recalibration))
 
     def stuff(self, pitches: pd.DataFrame, recalibration: Recalibration | None = None) -> Prediction:
-        """The same for Stuff, where a pitch that had no batter faces the league's mix of them."""
+        """The same for Stuff, where a pitch that had no batter faces the mix of them that such pitches do."""
         chances, run_value = self.predict(pitches, "stuff", recalibration)
         if (no_batter := pitches["stand"].isna().to_numpy()).any():
             same, opposite = (
                 self.predict(pitches[no_batter].assign(same_hand=hand), "stuff", recalibration)[0] for hand in (1, 0)
             )
-            chances[no_batter] = SAME_HAND_SHARE * same + (1 - SAME_HAND_SHARE) * opposite
+            share = same_hand_share(pitches[no_batter])[:, None]
+            chances[no_batter] = share * same + (1 - share) * opposite
             run_value[no_batter] = chances[no_batter] @ self.run_values.neutral
         return chances, run_value
 

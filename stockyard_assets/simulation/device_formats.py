@@ -8,7 +8,7 @@ from stockyard_assets.baseball.names import first_last
 SIDES = {"L": "Left", "R": "Right"}
 # A person tags more coarsely than MLB does.
 TAGS = {
-    **{"FF": "Fastball", "SI": "Fastball", "FC": "Cutter", "SL": "Slider", "ST": "Slider", "SV": "Slider"},
+    **{"FF": "Fastball", "SI": "Sinker", "FC": "Cutter", "SL": "Slider", "ST": "Slider", "SV": "Slider"},
     **{
         "CU": "Curveball",
         "KC": "Curveball",

@@ -37,11 +37,12 @@ def explain_reasons(bundle: Bundle, pitches: pd.DataFrame, points_per_run: float
         return {}
     weights = np.ones(len(pitches))
     if (no_batter := pitches["stand"].isna()).any():
-        from stockyard_assets.grades.pitch_grades import SAME_HAND_SHARE
+        from stockyard_assets.features.matchups import same_hand_share
 
+        share = same_hand_share(pitches[no_batter])
         sides = [pitches[~no_batter], pitches[no_batter].assign(same_hand=1), pitches[no_batter].assign(same_hand=0)]
         pitches = pd.concat(sides, ignore_index=True)
-        weights = np.repeat([1, SAME_HAND_SHARE, 1 - SAME_HAND_SHARE], list(map(len, sides)))
+        weights = np.concatenate([np.ones(len(sides[0])), share, 1 - share])
     units = pitches.groupby(["pitcher", "pitch_type"])
     _, shap, _ = split_by_surrogates(bundle, "stuff", "plus", pitches, units.ngroup().to_numpy(), weights)
     is_fastball = units["primary_fastball"].mean() > 0.5
