@@ -1,6 +1,7 @@
-"""The figures in docs/devices.md, for the shipped model. Needs the college games and part of 2026."""
+"""The figures in docs/devices.md, each on pitches that its model never saw. Run `benchmarks.accuracy` first."""
 
 import argparse
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from benchmarks.timing import STOCKYARD, timed
 from stockyard_assets import api
+from stockyard_assets.api.grading import graded_file
 from stockyard_assets.baseball.vocabulary import GRADES, PITCH_TYPES
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, bundle_constants, scale_of
@@ -19,7 +21,7 @@ from stockyard_assets.store.tables.features import ESTIMATE_MARKS, PITCH_FEATURE
 from stockyard_assets.store.tables.grades import PITCH_GRADES
 
 NO_FOLDER = Path("data/none")
-MIN_PITCHES, MIN_UNIT_PITCHES, MIN_PITCHES_OF_A_TYPE = 100, 30, 500
+MIN_PITCHES, MIN_UNIT_PITCHES, MIN_PITCHES_OF_A_TYPE = 100, 30, 2_000
 
 
 def college(shared: Path, store: Store) -> None:
@@ -37,32 +39,31 @@ def college(shared: Path, store: Store) -> None:
         )
 
 
-def through_a_device(savant: pd.DataFrame, exported: pd.DataFrame) -> pd.DataFrame:
-    """Each pitch's grades from Savant's row, and beside them, ending in `_device`, those from the export."""
-    ids = savant.sort_values(list(PITCH_KEY))[list(PITCH_KEY)].assign(uid=as_trackman(savant)["PitchUID"].to_numpy())
-    device = api.grade_pitches(exported, NO_FOLDER).rename(columns={"source_pitch_id": "uid"})
-    return api.grade_pitches(savant, NO_FOLDER).merge(ids).merge(device, on="uid", suffixes=("", "_device"))
+def rewritten(savant: pd.DataFrame, trained: Store) -> None:
+    """Graded by that folder's champion, with none of its pitches as history."""
+    bare = trained.root.with_name("eval-bare")
+    shutil.copytree(trained.models, bare / "models", dirs_exist_ok=True)
+    trackman = as_trackman(savant)
+    ids = savant.sort_values(list(PITCH_KEY))[list(PITCH_KEY)].assign(source_pitch_id=trackman["PitchUID"].to_numpy())
+    known = api.grade_pitches(savant, bare)[[*PITCH_KEY, "pitcher", "pitch_type", "stuff_plus"]].merge(ids)
 
+    def beside(exported: pd.DataFrame) -> pd.DataFrame:
+        graded = api.grade_pitches(exported, bare)[["source_pitch_id", "pitch_type", "stuff_plus"]]
+        return known.merge(graded, on="source_pitch_id", suffixes=("", "_device"))
 
-def rewritten(savant: pd.DataFrame) -> None:
-    exports = {name: export(savant) for name, export in FORMATS.items()}
-    exports["trackman, with sinkers tagged as fastballs"] = exports["trackman"].replace("Sinker", "Fastball")
-    for name, exported in exports.items():
-        both = through_a_device(savant, exported)
-        both["shift"] = both["stuff_plus_device"] - both["stuff_plus"]
+    for name, export in FORMATS.items():
+        both = beside(export(savant)).eval("shift = stuff_plus_device - stuff_plus")
         units, types = both.groupby(["pitcher", "pitch_type"]), both.groupby("pitch_type")["shift"]
-        means = units[["stuff_plus", "stuff_plus_device"]].mean()[units.size() >= MIN_UNIT_PITCHES]
+        means = units[["stuff_plus", "stuff_plus_device"]].mean()[units.size() >= MIN_PITCHES]
         shifts = types.mean()[types.size() >= MIN_PITCHES_OF_A_TYPE]
         print(f"As {name}: r = {means.corr().iloc[0, 1]:.3f} over {len(means)} units; {shifts.round(1).to_dict()}")
-    untagged = through_a_device(savant, as_trackman(savant).assign(TaggedPitchType="Undefined"))
+    untagged = beside(trackman.assign(TaggedPitchType="Undefined"))
     groups = untagged[["pitch_type", "pitch_type_device"]].map(lambda code: PITCH_TYPES[code][1])
     print(f"With no tags, {(groups['pitch_type'] == groups['pitch_type_device']).mean():.1%} get the right group")
 
 
 def errors_of_estimates(savant: pd.DataFrame) -> None:
     """The constants `ESTIMATE_ERRORS`: the root mean square shift of a unit's grade, in standard deviations."""
-    from stockyard_assets.api.grading import graded_file
-
     bundle, pitches = shipped_bundle(), graded_file(savant, NO_FOLDER).file.pitches
     grader, constants = Grader.of(bundle), bundle_constants(bundle.card["scale"], 2026, 10)
     measured, units = grader.grade(pitches), [pitches["pitcher"], pitches["pitch_type"]]
@@ -81,7 +82,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     shared = parser.parse_args().shared.resolve()
-    pitches = pd.read_parquet(shared / "data/statcast_abs/2026_part.parquet").query("game_type == 'R'")
-    rewritten(pitches)
-    errors_of_estimates(pitches)
+    of_2025, of_2026 = (
+        pd.read_parquet(shared / "data" / name).query("game_type == 'R'")
+        for name in ("statcast_2025/2025.parquet", "statcast_abs/2026_part.parquet")
+    )
+    rewritten(of_2025, Store(Path("data/eval").resolve()))
+    errors_of_estimates(of_2026)
     college(shared, Store(Path("data/college").resolve()))

@@ -5,8 +5,10 @@ import pytest
 from stockyard_assets import api
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.models.bundle import shipped_bundle
 from stockyard_assets.simulation.device_formats import FORMATS, as_rapsodo, as_trackman
-from stockyard_tests.helpers import stockyard
+from stockyard_tests.helpers import features_of, stockyard
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +43,15 @@ def test_a_device_gives_the_same_pitches_nearly_the_same_stuff(week, device, tmp
         assert both["pitching_plus_device"].isna().all()
     else:
         assert both["command_plus"].corr(both["command_plus_device"]) > 0.95
+
+
+def test_a_bullpen_pitch_meets_the_batters_that_its_type_usually_does(week):
+    pitches = features_of(week).assign(stand=None)
+    grader = Grader.of(shipped_bundle())
+    same, opposite = (grader.predict(pitches.assign(same_hand=hand), "stuff")[1] for hand in (1, 0))
+    shares = pd.Series((grader.stuff(pitches)[1] - opposite) / (same - opposite))
+    shares = shares.groupby([pitches["pitch_type"], pitches["lefty"]]).median()
+    assert shares["CH", 1] < shares["CH", 0] < 0.35 < 0.6 < shares["SL", 0]
 
 
 def test_estimates_are_marked_and_widen_the_interval(game):

@@ -8,7 +8,7 @@ import pandas as pd
 from stockyard_assets.advice.pitcher_season import PitcherSeason
 from stockyard_assets.advice.reshaping import StuffGrader, rebuilt
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.grades.pitch_grades import SAME_HAND_SHARE
+from stockyard_assets.features.matchups import mix_of_batters
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, PITCHER_LEVEL, bundle_constants, scale_of
 from stockyard_assets.store.tables.advice import PROFILE_MEANS
 
@@ -110,6 +110,7 @@ def _graded(him: PitcherSeason, profiles: pd.DataFrame) -> pd.DataFrame:
         for name, sign in product(("ride_in", "run_in"), (-1, 1))
     ]
     same, opposite = grader.by_matchup(rebuilt(pd.concat(shapes))).reshape(len(shapes), len(rows), -1).mean(axis=0).T
-    to_same = SAME_HAND_SHARE * rows["usage_same"].fillna(0)
-    to_same /= to_same + (1 - SAME_HAND_SHARE) * rows["usage_opposite"].fillna(0)
+    share = rows["hand"].map({hand: mix_of_batters(hand)[0] for hand in "LR"})
+    to_same = share * rows["usage_same"].fillna(0)
+    to_same /= to_same + (1 - share) * rows["usage_opposite"].fillna(0)
     return profiles.fillna({"stuff_plus": grader.scale.plus(to_same * same + (1 - to_same) * opposite)})

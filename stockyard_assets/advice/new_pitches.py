@@ -12,7 +12,7 @@ from stockyard_assets.advice.reshaping import rebuilt
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.features.arsenal import GROUP_OF
-from stockyard_assets.grades.pitch_grades import SAME_HAND_SHARE
+from stockyard_assets.features.matchups import mix_of_batters
 from stockyard_assets.store.tables.advice import MATCHUPS
 
 PREDICTED = ["speed_gap_mph", "ride_in", "run_in", "spin_per_mph", "seam_shift_in", "shape_spread_in"]
@@ -74,8 +74,9 @@ def model_new_pitch(him: PitcherSeason, pitch_type: str) -> NewPitch:
         centre["speed_gap_mph"] = min(centre["speed_gap_mph"], max(room, 0))
     outcomes = centre + SHARE_OF_SPREAD * (outcomes - expected)
     usage = near[[f"usage_{matchup}" for matchup in MATCHUPS]].fillna(0).mean().to_numpy(float)
-    usage = usage * FIRST_YEAR_USAGE / (usage @ [SAME_HAND_SHARE, 1 - SAME_HAND_SHARE])
-    same_hand = usage[0] * SAME_HAND_SHARE / FIRST_YEAR_USAGE
+    batters = mix_of_batters(him.stand(same_hand=True))
+    usage = usage * FIRST_YEAR_USAGE / (usage @ batters)
+    same_hand = usage[0] * batters[0] / FIRST_YEAR_USAGE
     donors = near.drop_duplicates("pitcher")["name"][:DONORS_NAMED].tolist()
     return NewPitch(_thrown(him, pitch_type, outcomes, same_hand), usage, donors)
 

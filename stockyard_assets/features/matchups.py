@@ -15,6 +15,12 @@ BY_TYPE = {
 }
 
 
+def mix_of_batters(hand: str) -> np.ndarray:
+    """The shares of a pitcher's batters who have his hand, and the other."""
+    share = OF_ALL_PITCHES[hand == "L"]
+    return np.array([share, 1 - share])
+
+
 def same_hand_share(pitches: pd.DataFrame) -> np.ndarray:
     """1 or 0 for a pitch that had a batter. For any other, MLB's share for its type and its pitcher's hand."""
     right, left = lookup(pitches["pitch_type"], BY_TYPE, OF_ALL_PITCHES).T

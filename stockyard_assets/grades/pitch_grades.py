@@ -35,7 +35,6 @@ from stockyard_assets.store.tables.grades import (
 
 PITCHES_TO_RECALIBRATE_ON = 250_000
 ROWS_IN_CACHE = 16_384
-SAME_HAND_SHARE = 0.46
 
 Prediction = tuple[np.ndarray, np.ndarray]
 """Probabilities by pitch and outcome, and each pitch's run value."""

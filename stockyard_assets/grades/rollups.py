@@ -16,12 +16,12 @@ from stockyard_assets.store.tables.grades import CAVEATS, MLB_RUN_VALUE_NAMES, R
 
 Z_90 = 1.645
 MODERATE_PITCHES, HIGH_PITCHES = 50, 100
-# How far each of `ESTIMATE_MARKS` moves a unit's grade, in standard deviations. See docs/devices.md.
+# How far each of `ESTIMATE_MARKS` moves a unit's grade, in standard deviations, from `benchmarks.devices`.
 ESTIMATE_ERRORS = {
-    "stuff": np.array([0.2, 0.15, 0.15]),
-    "location": np.array([0.1, 0.1, 0.1]),
+    "stuff": np.array([0.18, 0.14, 0.10]),
+    "location": np.array([0.10, 0.05, 0.07]),
     "command": np.zeros(3),
-    "pitching": np.array([0.2, 0.15, 0.15]),
+    "pitching": np.array([0.16, 0.11, 0.10]),
 }
 
 

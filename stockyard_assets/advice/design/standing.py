@@ -9,7 +9,7 @@ from stockyard_assets.advice.pitcher_season import PitcherSeason
 from stockyard_assets.advice.reference import Reference
 from stockyard_assets.advice.reshaping import sample_units
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES
-from stockyard_assets.grades.pitch_grades import SAME_HAND_SHARE
+from stockyard_assets.features.matchups import mix_of_batters
 from stockyard_assets.store.tables.advice import MATCHUPS
 
 PITCHES_GRADED = 200
@@ -55,7 +55,7 @@ def measure_standing(him: PitcherSeason) -> Standing:
     )
     expected = stuff + np.array([usual_location(him.reference, code) for code in codes])
     usage = thrown.add(PRIOR_PITCHES * him.arsenal["usage"], axis=0)
-    batters = thrown.sum().to_numpy() + PRIOR_PITCHES * np.array([SAME_HAND_SHARE, 1 - SAME_HAND_SHARE])
+    batters = thrown.sum().to_numpy() + PRIOR_PITCHES * mix_of_batters(him.stand(same_hand=True))
     value = (totals + LOCATION_PRIOR_PITCHES * expected) / (thrown + LOCATION_PRIOR_PITCHES)
     return Standing(batters / batters.sum(), thrown, usage / usage.sum(), 100 * value)
 
