@@ -114,6 +114,13 @@ def test_a_flipped_sign_is_refused(week, column):
         api.grade(rows.assign(**{column: -rows[column]}))
 
 
+def test_a_file_in_the_wrong_unit_is_refused_among_good_ones(week, tmp_path):
+    for number, (_, rows) in enumerate(as_trackman(week).groupby("GameID")):
+        rows.assign(RelSpeed=rows["RelSpeed"] * (1.609 if number == 3 else 1)).to_csv(tmp_path / f"game{number}.csv")
+    with pytest.raises(StockyardError, match=r"game3\.csv: RelSpeed"):
+        api.grade(tmp_path)
+
+
 def test_softball_is_refused_and_a_lob_is_a_guess(game):
     rows = as_rapsodo(game)
     softball = rows.assign(Velocity=rows["Velocity"] * 0.65, **{"Release Height": rows["Release Height"] / 3})

@@ -59,8 +59,8 @@ def test_a_pitch_without_its_fastball_gets_no_stuff_until_history_has_one(built,
     next_year = changeups.assign(
         game_date=changeups["game_date"] + pd.DateOffset(years=1), game_pk=changeups["game_pk"] + 10_000
     )
-    assert api.grade(changeups, built.root)["stuff_plus"].item() == pytest.approx(whole, abs=1e-3)
-    assert api.grade(next_year, built.root)["stuff_plus"].item() == pytest.approx(whole, abs=1)
+    assert api.grade(changeups, built.root)["stuff_plus"].iloc[-1] == pytest.approx(whole, abs=1e-3)
+    assert api.grade(next_year, built.root)["stuff_plus"].iloc[-1] == pytest.approx(whole, abs=1)
 
 
 def test_a_stored_search_by_pitch_type_is_not_graded_but_a_true_junkballer_is(season, game):

@@ -11,13 +11,16 @@ from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.recalibration import fit_recalibration, recalibrated
 from stockyard_assets.models.bundle import shipped_bundle
 from stockyard_assets.models.stages import STAGES, probabilities
+from stockyard_assets.pitches.game_lines import EARNED_SHARE_OF_RUNS
 from stockyard_assets.simulation.device_formats import as_rapsodo, as_trackman
 from stockyard_assets.sources.devices.loading import load_season
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.features import RUN_VALUE_TARGETS
-from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
+from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCH_TYPE_GRADES, PITCHER_GRADES
+from stockyard_assets.store.tables.lines import GAME_LINES
 from stockyard_assets.store.tables.pitches import PITCH_COUNTS, PITCHES
+from stockyard_assets.store.tables.shap import PITCHER_ERA, UNITS_STUFF
 from stockyard_assets.store.tables.sources import DEVICE_PITCHES, RAW_PITCHES
 from stockyard_tests.helpers import features_of, stockyard
 from stockyard_tests.mlb_server import MlbServer
@@ -54,6 +57,16 @@ def test_a_league_is_centred_on_itself_with_mlbs_scale_beside_it(college):
     shown = stockyard("leaderboard", "--data-dir", college.root).text
     assert "on MLB's scale" in shown and "trained on this season" not in shown
     assert (college.reports / "2024.html").exists()
+
+
+def test_a_leagues_distance_from_mlb_is_a_bar_of_its_own_and_its_era_is_its_own(college):
+    units, pitchers = college.read(UNITS_STUFF).query("target == 'plus'"), college.read(PITCH_TYPE_GRADES)
+    assert units["calibration"].mean() == pytest.approx(
+        (pitchers["stuff_plus"] - pitchers["stuff_plus_mlb"]).mean(), abs=3
+    )
+    games, eras = college.read(GAME_LINES), college.read(PITCHER_ERA)
+    scoring = 27 * EARNED_SHARE_OF_RUNS * games["runs"].sum() / games["outs"].sum()
+    assert np.average(eras["stuff_era"], weights=eras["pitches"]) == pytest.approx(scoring, abs=0.15)
 
 
 def test_a_league_is_recalibrated(college):

@@ -73,7 +73,7 @@ def test_a_new_season_leaves_the_earlier_ones_as_they_were(copy, tmp_path):
     result = stockyard("run", "--from", tmp_path / "opening.parquet", "--data-dir", copy.root)
     assert result.code == 0, result.text
     after = published(copy)
-    assert all(after[name] == content for name, content in before.items() if "2023" in name or "2024" in name)
+    assert not [name for name in before if ("2023" in name or "2024" in name) and after[name] != before[name]]
     pd.testing.assert_frame_equal(copy.read(WAR_PROJECTIONS), projected)
     assert len(copy.read(PITCH_GRADES, 2025)) == len(rows)
     assert copy.read(PITCHER_GRADES, 2025)["pitches"].sum() == (~is_spring).sum()

@@ -1,5 +1,6 @@
 """Commands that change the data folder. Each launches the same job that the UI does."""
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,7 @@ from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, parse_season
 from stockyard_assets.cli.output import print_records, say
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.folder import Store
-from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.settings import Settings, default_data_dir
 from stockyard_assets.store.tables.grades import GAME_GRADES
 from stockyard_assets.store.tables.sources import DEVICE_PITCHES
 
@@ -186,4 +187,5 @@ def _say_where(store: Store) -> None:
     if (report := store.reports / "index.html").exists():
         say(f"Report: {report}")
     if has_grades:
-        say("Next: `stockyard leaderboard`, or `stockyard ui`.")
+        option = "" if store == Store.for_reading(default_data_dir()) else f" --data-dir {shlex.quote(str(store.root))}"
+        say(f"Next: `stockyard leaderboard{option}`, or `stockyard ui{option}`.")

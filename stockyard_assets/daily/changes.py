@@ -17,6 +17,8 @@ MAD_TO_SD = 1.4826
 MIN_PITCHES_FOR_A_NORM = 20
 # In outings' worth of evidence.
 PRIOR_OF_NO_SHIFT = 0.3
+# One or two pitchers who are off their norms say nothing of the park, and a team's own folder often has no more.
+FULL_WITNESSES = 5
 # In plus points, between pitchers who throw the same type.
 PLATOON_GAP_SD = 7.0
 
@@ -61,7 +63,12 @@ class GameShifts:
 
     def of_the_others(self, quantity: str, values: np.ndarray) -> np.ndarray:
         """For each row, leaving out its own pitcher."""
-        return self._shift(quantity, values, lambda parts: self._game.total(parts) - self._outing.total(parts))
+
+        def of_others(parts: np.ndarray) -> np.ndarray:
+            return self._game.total(parts) - self._outing.total(parts)
+
+        witnesses = of_others(self._known / self._known_in_outing.clip(1))
+        return self._shift(quantity, values, of_others) * ((witnesses - 1) / (FULL_WITNESSES - 1)).clip(0, 1) ** 2
 
     def _shift(self, quantity: str, values: np.ndarray, total: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         noise = NOISE[quantity]

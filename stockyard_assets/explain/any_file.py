@@ -44,4 +44,4 @@ def explain_file(graded: GradedFile, bundle: Bundle, constants: pd.DataFrame) ->
         through[season] = f"{min(rows['game_date'].max(), graded.through):%Y-%m-%d}" if graded.through else ""
     meta = build_meta(bundle, through, constants["points_per_sd"].iloc[0], simulated=False)
     from_devices = pitches["source_pitch_id"].notna().all()
-    return Explanations.in_memory(meta | {"league": None if from_devices else MLB}, seasons)
+    return Explanations.in_memory(meta | {"league": None if from_devices else MLB, "on_mlb_scale": True}, seasons)

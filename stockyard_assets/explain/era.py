@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.pitches.game_lines import MIN_LEAGUE_OUTS, TYPICAL_ERA, league_era
+from stockyard_assets.pitches.game_lines import EARNED_SHARE_OF_RUNS, MIN_LEAGUE_OUTS, TYPICAL_ERA, league_era
 
 # Published change in pitches an inning for a percentage point more of each outcome instead of balls.
 PUBLISHED_SLOPES = np.array([0, -0.24, -0.31, -0.12, -0.66, 0, 0, 0, 0])
@@ -21,10 +21,16 @@ class Innings:
     slopes: tuple[float, ...] = tuple(PUBLISHED_SLOPES)
 
 
-def fit_innings(outcomes: pd.DataFrame, game_lines: pd.DataFrame, reported_lines: pd.DataFrame) -> Innings:
+def fit_innings(
+    outcomes: pd.DataFrame, game_lines: pd.DataFrame, reported_lines: pd.DataFrame, is_own_league: bool = False
+) -> Innings:
     """An innings-weighted linear fit on outcome rates. `outcomes` has `pitcher` and `outcome`, a row a pitch."""
     totals = game_lines.groupby("pitcher")[["pitches", "outs", "runs"]].sum()
-    if totals["outs"].sum() < MIN_LEAGUE_OUTS:
+    outs = totals["outs"].sum()
+    if outs < MIN_LEAGUE_OUTS:
+        # Grades that are centred on a small league are set at its own level of scoring, however rough that is.
+        if is_own_league and (runs := totals["runs"].sum()) and outs:
+            return Innings(float(27 * EARNED_SHARE_OF_RUNS * runs / outs), float(3 * totals["pitches"].sum() / outs))
         return Innings()
     pace = 3 * totals["pitches"].sum() / totals["outs"].sum()
     era = league_era(game_lines)

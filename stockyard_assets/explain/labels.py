@@ -12,7 +12,7 @@ DISPLAY_GROUPS = {
         ["run_in", "run_for_slot_in", "run_over_usual_in", "break_away_in"],
         "{run_in:.1f} in of arm-side run",
     ),
-    "Spin": (["spin_rpm", "spin_efficiency"], "{spin_rpm:,.0f} rpm, {spin_efficiency:.0%} active"),
+    "Spin": (["spin_rpm", "spin_efficiency"], "{spin_rpm:,.0f} rpm, about {spin_efficiency:.0%} active"),
     "Seam-shifted wake": (["seam_shift_in"], "{seam_shift_in:+.1f} in off the spin's line"),
     "Extension": (["extension_ft"], "{extension_ft:.1f} ft"),
     "Arm slot": (

@@ -6,6 +6,7 @@ from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.explain.era import fit_innings
 from stockyard_assets.explain.units import Season
 from stockyard_assets.features.stored import read_for, read_regular_season
+from stockyard_assets.grades.scale import has_own_mean
 from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.folder import Store
@@ -24,13 +25,15 @@ def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
     release_memory()
     grades = read_for(pitches, store, PITCH_GRADES, season, GRADE_COLUMNS, ONLY_REGULAR)
     release_memory()
-    lines = (store.read(table, season) for table in (GAME_LINES, REPORTED_LINES))
+    games, lines, constants = (
+        store.read(table, season) for table in (GAME_LINES, REPORTED_LINES, PLUS_SCALE_CONSTANTS)
+    )
     return Season(
         pitches=pitches,
         grades=grades,
         recalibration=stored_recalibration(store, bundle, season),
-        constants=store.read(PLUS_SCALE_CONSTANTS, season),
-        innings=fit_innings(pitches[["pitcher", "outcome"]], *lines),
+        constants=constants,
+        innings=fit_innings(pitches[["pitcher", "outcome"]], games, lines, has_own_mean(constants)),
         names=store.read(PITCHERS, season).set_index("pitcher")["name"],
         is_mlb=Settings.load(store).league == MLB,
     )

@@ -117,6 +117,11 @@ def _means_of(unit: np.ndarray, columns: Mapping[str, np.ndarray]) -> pd.DataFra
     return pd.DataFrame({name: unit_means(unit, values[:, None])[:, 0] for name, values in columns.items()})
 
 
+def _levels(model: str, league_means: pd.Series, run_value: float) -> np.ndarray:
+    chances = league_means[probability_columns(model)].to_numpy()
+    return np.array([run_value, *chances, wobacon(chances)])
+
+
 def _every_target(
     bundle: Bundle,
     model: str,
@@ -131,13 +136,20 @@ def _every_target(
     chances = means[probability_columns(model)].to_numpy()
     league_chances = league_means[probability_columns(model)].to_numpy()
     exact = np.column_stack([means[f"{model}_rv"], chances, wobacon(chances)])
-    league = np.array([scale.mean, *league_chances, wobacon(league_chances)])
+    league = _levels(model, league_means, scale.mean)
     modelled_league = split.modelled_league if is_own_league else league
+    # The inputs' shares are measured against MLB's pitches, so another league's distance from MLB is a part of its own.
+    mlb = (
+        modelled_league
+        if np.isnan(scale.mlb_mean)
+        else _levels(model, pd.Series(bundle.card["league"]), scale.mlb_mean)
+    )
     parts = {
-        "baseline": split.expected - modelled_league,
+        "baseline": split.expected - mlb,
         **dict(zip(surrogate_inputs(bundle, model), split.shap.swapaxes(0, 1), strict=True)),
         "season_env": (exact - league) - (split.modelled - modelled_league),
         "residual": split.modelled - split.predicted,
+        "calibration": np.tile(mlb - modelled_league, (len(exact), 1)),
     }
     points = scale.points_per_run * bundle.run_values.neutral
 
@@ -158,7 +170,6 @@ def _every_target(
             name: np.column_stack([published(part), era])
             for (name, part), era in zip(parts.items(), era_parts.T, strict=True)
         },
-        "calibration": np.zeros((len(exact), len(level))),
     }
     return columns, pace
 

@@ -18,9 +18,12 @@ from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.damage import cached
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.tables.features import PATTERN_INPUTS
 
 # Beyond this, more pitches add memory and time faster than accuracy. Each season is then thinned alike.
 MAX_TRAINING_PITCHES = 2_200_000
+# With fewer, splits on the pitch before are mostly noise, and crowd out those on location.
+MIN_PITCHES_FOR_PATTERNS = 30_000
 
 
 def fold_of(pitchers: pd.Series) -> np.ndarray:
@@ -40,6 +43,9 @@ def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
         pitches = training_pitches(store, plan, part, split, features)
         if pitches.empty:
             raise StockyardError(f"{part.name} has no pitches to train on. Load whole seasons.")
+        if part.model == "location" and len(pitches) < MIN_PITCHES_FOR_PATTERNS:
+            spots = tuple(name for name in settings.features if name not in PATTERN_INPUTS)
+            settings = settings.model_copy(update={"features": spots or settings.features})
         release_memory()
         for name, content in fit_sub_model(pitches, settings, plan.seed(part.model), stuff, share).files().items():
             write_bytes(folder / name, content)

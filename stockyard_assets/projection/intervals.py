@@ -20,6 +20,9 @@ LONG_START = 7
 # Sampling error could otherwise make a true level look certain. This is the luck of a thousand innings.
 SUREST_INNINGS = 1000
 
+# As in the best seasons of aces.
+MOST_WAR_AN_INNING = 0.04
+
 
 class RateInterval(BaseModel):
     doubt: float
@@ -65,7 +68,9 @@ class WorkloadIntervals(BaseModel):
         low, high = self.innings.at(_pace(rows), rows["role"].to_numpy()).T * _innings_scale(rows)
         high = np.minimum(high, MOST_INNINGS * rows["share_left"].fillna(1) + LONG_START)
         ends = {"innings_low": np.minimum(low, rows["innings"]), "innings_high": np.maximum(high, rows["innings"])}
-        return self.war.predict(rows).assign(**ends)
+        war = self.war.predict(rows)
+        # The two are fitted apart, and a season as short as his low innings cannot earn much.
+        return war.assign(war_low=np.minimum(war["war_low"], MOST_WAR_AN_INNING * ends["innings_low"]), **ends)
 
 
 class Intervals(BaseModel):

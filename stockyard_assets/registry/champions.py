@@ -86,7 +86,7 @@ def check_up_to_date(store: Store, champion: Bundle) -> CheckResult:
     shipped, former = shipped_bundle(), former_champion(store)
     if champion.is_shipped and former and not former.is_shipped and (mismatch := former.feature_mismatch):
         return CheckResult(False, f"{mismatch} The shipped model grades in its place, until one is trained again.")
-    if champion.shipped_at_the_time == shipped.id or store.simulated:
+    if shipped.id in (champion.shipped_at_the_time, f"shipped-{champion.id}") or store.simulated:
         return CheckResult(True, "Stockyard ships no newer model for this folder")
     return CheckResult(
         False,

@@ -28,7 +28,8 @@ ADVICE = (
     "and the values of two changes do not simply add."
 )
 STORED_POOL = (
-    "A percentile is among that season's starters or relievers, whichever he is, with 50 or more pitches; "
+    "A percentile is among that season's starters or relievers, whichever he is, with 50 or more pitches, "
+    "if there are ten of them; "
     "a pitch's is among those of its type."
 )
 MODEL_POOL = (

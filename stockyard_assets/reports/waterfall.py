@@ -76,8 +76,10 @@ def feature_bars(meta: Row, subject: Subject, target: str, other: Subject | None
     row, facts = subject.targets[target], subject.facts
     is_fastball = all(unit.facts["primary_fastball"] > 0.5 for unit in (subject, other or subject))
     matchup = f"{facts['group']}, {facts['pitches_same_hand'] / facts['pitches']:.0%} to same-side batters"
-    unexplained = Bar(UNEXPLAINED, "what the other bars miss", row["residual"] + row["calibration"])
+    unexplained = Bar(UNEXPLAINED, "what the other bars miss", row["residual"])
+    in_another_league = any(unit.targets[target]["calibration"] for unit in (subject, other or subject))
     return [
+        *[Bar("MLB's average", "the other bars are against MLB's pitches", row["calibration"])] * in_another_league,
         Bar("Pitch group and matchups", matchup, row["baseline"]),
         *input_bars(meta, row, facts, is_fastball),
         unexplained,
@@ -123,7 +125,8 @@ def unit_waterfall(
 
     described, row, facts = meta["targets"][target], subject.targets[target], subject.facts
     measure = described["label"].format(model=model.title())
-    start, steps, end_label = Bar("League average", "", row["league"]), bars(subject, other), measure
+    league = "MLB" if meta.get("on_mlb_scale") else "League"
+    start, steps, end_label = Bar(f"{league} average", "", row["league"]), bars(subject, other), measure
     sample, season = subject.sample, facts["season"] if meta["through"][str(facts["season"])] else "undated"
     if facts.get("unfamiliar", 0) > 0.5:
         sample += "  ·  a guess: unlike MLB's pitches"
@@ -145,7 +148,9 @@ def unit_waterfall(
         higher_is_better=described["higher_is_better"],
         decimals=described["decimals"],
         footer=footer,
-        meaning=f"{MEANINGS[f'{model}_plus']} 100 is the league's average pitch." if target == "plus" else "",
+        meaning=f"{MEANINGS[f'{model}_plus']} 100 is the {league.replace('League', 'league')} average."
+        if target == "plus"
+        else "",
     )
 
 
@@ -181,7 +186,9 @@ def difference(mine: Bar, theirs: Bar) -> Bar:
 def _own_value(group: Row, facts: Row) -> str:
     """Empty where the recipe leaves out an input that the group's template names."""
     try:
-        text = group["value"].format_map(facts)
+        text = group["value"].format_map(
+            {**facts, "spin_efficiency": min(facts.get("spin_efficiency", float("nan")), 1)}
+        )
     except KeyError:
         return ""
     for name in group["features"]:

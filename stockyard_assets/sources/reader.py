@@ -55,6 +55,7 @@ def open_input(given: Any) -> Contents:
             if not sheet.has("pitch_number") and (lacks := savant.why_incomplete(sheet, NEEDED_FOR_STUFF)):
                 contents.unusable.append(Unusable(sheet.label, lacks))
             else:
+                savant.require(sheet, NEEDED_FOR_STUFF)
                 contents.savant.append(sheet)
         elif reason := export.why_unusable(sheet) if export.is_export(sheet) else _what_else(sheet):
             contents.unusable.append(Unusable(sheet.label, reason))

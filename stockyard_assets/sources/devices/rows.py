@@ -155,11 +155,13 @@ def _with_every_column(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _refuse_what_cannot_be(rows: pd.DataFrame, label: str, device: Device) -> None:
     for column in DEVICE_PITCHES.columns:
-        if (
-            column.bounds
-            and column.type == FLOAT
-            and (problem := implausible(column, rows[column.name].dropna(), MOST_STRAYS))
-        ):
+        if not (column.bounds and column.type == FLOAT):
+            continue
+        # Each sheet is judged alone, or one in the wrong unit would pass as a few strays among the rest.
+        values = rows[column.name].dropna()
+        strays = (~values.between(*column.bounds)).groupby(rows["sheet"]).mean()
+        worst = values[rows["sheet"] == strays.idxmax()] if len(values) else values
+        if problem := implausible(column, worst, MOST_STRAYS):
             header = device.headers[column.name]
             raise StockyardError(
                 f"{label}: {problem.replace(column.name, header)}. Check its unit, or export it again."

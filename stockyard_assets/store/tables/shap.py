@@ -28,7 +28,7 @@ UNITS = {
         Column("baseline", FLOAT, "His pitch groups' and matchups' expected value, against the league"),
         Column("season_env", FLOAT, "What the season's recalibration did for him beyond the league"),
         Column("residual", FLOAT, "The exact value minus the surrogate's own"),
-        Column("calibration", FLOAT, "0: the league's level is carried by `league`"),
+        Column("calibration", FLOAT, "0 in MLB. In another league, MLB's average against that league's"),
     )
     for model in EXPLAINED
 }
