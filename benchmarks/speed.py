@@ -19,27 +19,11 @@ import stockyard_assets
 from benchmarks.inputs import Inputs, write_inputs, write_seasons
 from benchmarks.timing import STOCKYARD, Timed, timed
 
-AFTER_THE_GATE = (
-    "surrogates|shap_units|fidelity|season_report|war_|interval|outings|movers|stuff_sens|forecasts|pitcher_seasons"
-    "|held_out_grades|projections"
-)
 NIGHTLY = """
 import sys; from pathlib import Path
 from stockyard_assets.cli.jobs import building, finish, run_job
 from stockyard_assets.store.folder import Store
 with building(store := Store(Path(sys.argv[1]))): finish(*run_job(store, "nightly"))
-"""
-FEATURES_IN_MEMORY = """
-import sys, time; from pathlib import Path
-from stockyard_assets.store.folder import Store
-from stockyard_assets.features.inputs import build_features
-from stockyard_assets.pitches.table import with_status
-from stockyard_assets.sources.savant.adapter import as_pitches
-from stockyard_assets.sources.savant.loading import load_season
-began, files = time.perf_counter(), Path(sys.argv[1])
-for year in (2023, 2024):
-    build_features(with_status(as_pitches(load_season(Store(files), [files / f"{year}.parquet"], year)[0])))
-print(time.perf_counter() - began)
 """
 IN_PYTHON = """
 import sys, time, pandas as pd; from stockyard_assets import api
@@ -58,7 +42,6 @@ class Baseline:
     """The plain recipe's timings. Without them there are no targets."""
 
     b: float = 0
-    prepare: float = 0
     explain: float = 0
     peak_gb: float = 0
 
@@ -70,9 +53,8 @@ class Baseline:
         found = json.loads((work / "baseline" / "timings.json").read_text())
         b = found["prepare"] + found["train"] + found["score"]
         row("The baseline, B", b, peak_gb=found["peak_memory_gb"])
-        row("Its prepare", found["prepare"])
         row("Its TreeSHAP, scaled to a season", found["explain_one_season_scaled"])
-        return cls(b, found["prepare"], found["explain_one_season_scaled"], found["peak_memory_gb"])
+        return cls(b, found["explain_one_season_scaled"], found["peak_memory_gb"])
 
 
 def row(work: str, seconds: float, target: float = 0, peak_gb: float = 0, target_gb: float = 0) -> None:
@@ -91,18 +73,15 @@ def time_the_jobs(work: Path, inputs: Inputs, baseline: Baseline, *training: obj
     folder, seasons = ["--data-dir", work / "data"], len(list((work / "files").glob("*.parquet")))
     cold = timed(STOCKYARD, "run", "--from", work / "files", *training, *folder)
     (work / "cold.log").write_text(cold.output)
-    row(
-        "Read, validate, store and build features",
-        cold.of_assets("raw_pitches|pitches |pitch_features"),
-        baseline.prepare / 2,
-    )
-    row("Grade one season", cold.of_assets("pitch_grades") / seasons, 0.35 * baseline.b)
-    row("Cold run through grades and gate", cold.seconds - cold.of_assets(AFTER_THE_GATE), 5 * baseline.b)
+    row("Read, validate, store and build features", cold.of_assets("raw_pitches|pitches |pitch_features"))
+    row("Grade one season", cold.of_assets("pitch_grades") / seasons, 0.15 * baseline.b)
     row("Fit the surrogates", cold.of_assets("surrogates"))
-    row("Explain one season", cold.of_assets("shap_units") / seasons, baseline.explain / 1000)
-    whole(f"Cold run of everything, {inputs.pitches:,} pitches", cold, 10, baseline)
+    row("Explain one season", cold.of_assets("shap_units") / seasons, baseline.explain / 5000)
+    whole(f"Cold run of everything, {inputs.pitches:,} pitches", cold, 6, baseline)
     shutil.copy(work / "day.parquet", work / "files")
-    whole("Dagster's `nightly` job with one new day", timed(sys.executable, "-c", NIGHTLY, work / "data"), 3, baseline)
+    whole(
+        "Dagster's `nightly` job with one new day", timed(sys.executable, "-c", NIGHTLY, work / "data"), 0.7, baseline
+    )
     timed(STOCKYARD, "run", *folder)
     whole("Run with nothing changed", timed(STOCKYARD, "run", *folder, repeats=3), 0.15, baseline)
 
@@ -124,8 +103,8 @@ def time_the_commands(work: Path, name: int, team: str, baseline: Baseline) -> N
         "`whatif --out`": (["whatif", name, "FF", "--velo", 2, *figure], 0.2),
         "`summary` of an outing": (["summary", name, *figure], 0.1),
         "`report` of a start": (["report", work / "start.csv", "--out", work / "report.html"], 0.25),
-        "`grade` of a start": (["grade", work / "start.csv"], 0.2),
-        "`grade` of a day": (["grade", work / "day.csv"], 0.2),
+        "`grade` of a start": (["grade", work / "start.csv"], 0.06),
+        "`grade` of a day": (["grade", work / "day.csv"], 0.06),
     }
     for label, (arguments, times_b) in commands.items():
         whole(label, timed(STOCKYARD, *arguments, "--data-dir", work / "data", repeats=3), times_b, baseline)
@@ -160,9 +139,6 @@ def main(shared: Path, seasons: int | None, work: Path) -> None:
     os.environ["STOCKYARD_TODAY"] = inputs.next_morning
     print("| work | seconds | target | peak GB | target |\n|---|--:|--:|--:|--:|")
     baseline = Baseline() if seasons else Baseline.measure(shared, work)
-    if not seasons:
-        seconds = float(timed(sys.executable, "-c", FEATURES_IN_MEMORY, work / "files").output)
-        row("Read, validate and build features", seconds, baseline.prepare / 2)
     time_the_jobs(work, inputs, baseline, *([] if seasons else ["--train-seasons", 2023]))
     time_the_commands(work, inputs.starter, inputs.team, baseline)
     time_python(work, inputs)
