@@ -43,6 +43,8 @@ def rewritten(savant: pd.DataFrame, trained: Store) -> None:
     """Graded by that folder's champion, with none of its pitches as history."""
     bare = trained.root.with_name("eval-bare")
     shutil.copytree(trained.models, bare / "models", dirs_exist_ok=True)
+    # Savant's name is often the batter's, and Yakkertech knows a pitcher by his name alone.
+    savant = savant.assign(player_name=savant["pitcher"].astype("str") + ", Pitcher")
     trackman = as_trackman(savant)
     ids = savant.sort_values(list(PITCH_KEY))[list(PITCH_KEY)].assign(source_pitch_id=trackman["PitchUID"].to_numpy())
     known = api.grade_pitches(savant, bare)[[*PITCH_KEY, "pitcher", "pitch_type", "stuff_plus"]].merge(ids)
