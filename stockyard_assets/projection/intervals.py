@@ -80,7 +80,8 @@ class Intervals(BaseModel):
     workload: WorkloadIntervals
 
     def predict(self, rows: pd.DataFrame, horizon: str) -> pd.DataFrame:
-        parts = [self.rates[rate].predict(rows, rate, horizon) for rate in RATES]
+        # Refits differ in the last bit, which would rewrite the files of seasons that have not changed.
+        parts = [self.rates[rate].predict(rows, rate, horizon).round(6) for rate in RATES]
         return pd.concat([*parts, self.workload.predict(rows)], axis=1)
 
 
