@@ -93,4 +93,8 @@ def test_the_children_of_a_failed_step_write_nothing(april, postgres, two_worker
     failed = subprocess.run([BIN / "stockyard", *command], capture_output=True, text=True)
     assert failed.returncode == 1 and failed.stderr.splitlines()[-1].startswith("Error: raw_pitches failed its check")
     assert tables(april) == before
-    assert {e.step_key for e in events_of_last_run(april) if e.is_step_success} == {"schedule", "reported_lines"}
+    assert {e.step_key for e in events_of_last_run(april) if e.is_step_success} == {
+        "schedule",
+        "reported_lines",
+        "device_pitches",
+    }
