@@ -17,6 +17,8 @@ BATCH = 1024
 MIN_STEPS = 400
 # More seasons bring more pitchers, which is what helps, without making training longer.
 LONGEST_EPOCH = 850_000
+# Extra weight on contact fades in over this span. With fewer pitches, the network would only learn their luck.
+PITCHES_FOR_EMPHASIS = (100_000, 300_000)
 ROWS_AT_ONCE = 4096
 # Inputs are clipped so that a pitch far outside the training data cannot get a grade far outside it.
 MAX_Z = 5.0
@@ -123,8 +125,12 @@ def _fit_member(training_set: TrainingSet, blur: np.ndarray, settings: NetworkSe
     means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
 
     # Balls in play are few, but they hold most of the runs.
-    emphasis = np.full(successes.shape[1], settings.hint_weight / BATCH, np.float32)
-    emphasis[: len(STAGES)] = np.where(np.isin(STAGES, CONTACT_STAGES), settings.contact_weight, 1) / BATCH
+    hint_weight, contact_weight = (
+        np.interp(len(inputs), PITCHES_FOR_EMPHASIS, (plain, weight))
+        for plain, weight in ((0, settings.hint_weight), (1, settings.contact_weight))
+    )
+    emphasis = np.full(successes.shape[1], hint_weight / BATCH, np.float32)
+    emphasis[: len(STAGES)] = np.where(np.isin(STAGES, CONTACT_STAGES), contact_weight, 1) / BATCH
     steps = max(MIN_STEPS, round(settings.epochs * min(len(inputs), LONGEST_EPOCH) / BATCH))
     order = np.concatenate([random.permutation(len(inputs)) for _ in range(steps * BATCH // len(inputs) + 1)])
     noise = random.standard_normal((64 * BATCH, inputs.shape[1]), np.float32) * blur.astype(np.float32)
