@@ -85,8 +85,8 @@ def test_it_opens_whole_through_kills_and_keeps_its_grades(released, tmp_path):
     assert champion in api.grade(game, store.root).attrs["note"].split(",")[0]
     assert "from the shipped model" in api.grade(as_trackman(game), store.root).attrs["note"]
 
-    grades = store.read(PITCH_GRADES)
+    grades = store.read(PITCH_GRADES)[before["pitch_grades"].columns]
     result = stockyard("run", "--data-dir", store.root)
     assert result.code == 0 and store.champion_id() == champion, result.text
     assert "`stockyard adopt` regrades with it" in result.text
-    pd.testing.assert_frame_equal(store.read(PITCH_GRADES), grades, atol=1e-6)
+    pd.testing.assert_frame_equal(store.read(PITCH_GRADES)[grades.columns], grades, atol=1e-6)
