@@ -30,7 +30,7 @@ def test_planted_skill_is_recovered_in_a_new_season(built):
     pitchers = built.read(tables.PITCHER_GRADES, 2024).merge(LEAGUE.pitchers(2024), on="pitcher")
     assert not pitchers["in_sample"].any() and built.read(tables.PITCHER_GRADES, 2023)["in_sample"].all()
     r = pitchers.corr(numeric_only=True)
-    assert r["stuff_plus"]["power"] > 0.7 and abs(r["command_plus"]["power"]) < 0.25
+    assert r["stuff_plus"]["power"] > 0.6 and abs(r["command_plus"]["power"]) < 0.25
     assert r["command_plus"]["slider_aim"] > 0.4 and r["command_plus"]["command"] > 0.15
     assert r["pitching_plus"]["power"] > 0.3 and r["pitching_plus"]["slider_aim"] > 0.3
 

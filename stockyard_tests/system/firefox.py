@@ -71,4 +71,4 @@ def firefox(program, profile, closed_port):
             with connect(f"ws://127.0.0.1:{port}/session", proxy=None, max_size=None) as socket:
                 yield Firefox(socket)
         finally:
-            process.terminate()
+            process.kill()  # Firefox can sit on a gentler signal for ever.
