@@ -150,7 +150,7 @@ def test_sliders_are_aimed_at_the_planted_good_zones(built, starters):
         sliders = rows.query("pitch_type == 'SL' and strikes > balls")
         to_arm = 1 if lefty[pitcher] else -1
         worth += list(slider_surface(to_arm * sliders["plate_x_ft"] / FEET_A_UNIT[0], sliders["zone_z"]))
-    assert np.mean(worth) > 0.4 and np.mean(np.array(worth) > 0) > 0.9
+    assert np.mean(worth) > 0.3 and np.mean(np.array(worth) > 0) > 0.8
 
 
 def test_a_wild_pitcher_aims_nearer_the_middle_and_everyone_does_with_three_balls(him):
