@@ -5,8 +5,8 @@ import pytest
 from stockyard_assets.baseball.outcomes import FIELD_OUT, SINGLE
 from stockyard_assets.grades.checks import check_bias_by_pitch_type
 from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.models.fitting import fit_sub_model
 from stockyard_assets.models.recipe import Recipe
-from stockyard_assets.models.sub_model import fit_sub_model
 from stockyard_assets.pitches.contact import contact_cells, fit_contact, usual_outcomes
 from stockyard_assets.pitches.run_values import fit_run_values
 from stockyard_assets.pitches.targets import LABELS, build_targets

@@ -42,7 +42,7 @@ def test_whatever_is_derived_is_rebuilt(april):
 
 def test_a_damaged_fit_is_fitted_again(copy, champion):
     before = evaluate(copy, champion.plan).units
-    for pattern in ("evaluations/*/units.parquet", "fits/location_offspeed_vs_lhb-*/swing.ubj", "fits/labels-*/*"):
+    for pattern in ("evaluations/*/units.parquet", "fits/location_offspeed_vs_lhb-*/trees.npz", "fits/labels-*/*"):
         cut_short(copy, f"models/{pattern}")
     assert evaluate(copy, champion.plan).units.equals(before)
 

@@ -7,8 +7,8 @@ from stockyard_assets.grades import checks
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, outing_run_values, scale_of, season_constants
 from stockyard_assets.grades.seasons import stored_recalibration
+from stockyard_assets.models.fitting import fit_sub_model
 from stockyard_assets.models.recipe import Recipe
-from stockyard_assets.models.sub_model import fit_sub_model
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.simulation.savant_format import savant_flight
 from stockyard_assets.store.tables import grades as tables

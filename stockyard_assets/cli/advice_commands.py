@@ -8,7 +8,6 @@ import typer
 from stockyard_assets.cli.daily_commands import FigureFile
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season, Source
 from stockyard_assets.cli.output import say, show, show_records
-from stockyard_assets.cli.startup import import_xgboost_alone
 
 
 def whatif(
@@ -29,7 +28,6 @@ def whatif(
 
     from stockyard_assets import api
 
-    import_xgboost_alone()
     result = api.whatif(
         name,
         pitch_type,
@@ -69,7 +67,6 @@ def design(
     from stockyard_assets import api
     from stockyard_assets.reports.advice_tables import DESIGN_LEGEND, design_records
 
-    import_xgboost_alone()
     rows = api.design(name, season, source=source or None, everything=everything, data_dir=data_dir)
     if out or format != Format.table:
         show(rows, format, [], out)
@@ -92,7 +89,6 @@ def plan(
     from stockyard_assets import api
     from stockyard_assets.reports.advice_tables import PLAN_LEGEND, plan_records
 
-    import_xgboost_alone()
     rows = api.plan(name, [*vs, *(more or [])], season, source=source or None, data_dir=data_dir)
     if out and out.suffix.lower() not in (".csv", ".json"):
         api.save_plan(rows, out)
@@ -117,7 +113,6 @@ def comps(
     from stockyard_assets import api
     from stockyard_assets.reports.advice_tables import COMPS_LEGEND, comps_records
 
-    import_xgboost_alone()
     rows = api.comps(name, pitch_type, season, limit=limit, source=source or None, data_dir=data_dir)
     if out or format != Format.table:
         show(rows, format, [], out)

@@ -8,7 +8,6 @@ import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season, Source
 from stockyard_assets.cli.output import WITH_MARGINS, show
-from stockyard_assets.cli.startup import import_xgboost_alone
 from stockyard_assets.errors import StockyardError
 
 
@@ -23,7 +22,6 @@ def grade(
 
     if out and out.exists() and any(path.exists() and out.samefile(path) for path in paths):
         raise StockyardError(f"--out would overwrite {out.name} itself. Name another file.")
-    import_xgboost_alone()
     show(
         api.grade(paths, data_dir),
         format,

@@ -7,7 +7,6 @@ import typer
 
 from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Source
 from stockyard_assets.cli.output import WITH_MARGINS, say, show, show_sections
-from stockyard_assets.cli.startup import import_xgboost_alone
 
 PITCHERS_PRINTED = 40
 
@@ -26,8 +25,6 @@ def summary(
     from stockyard_assets.reports.summary.cells import caveat
     from stockyard_assets.reports.summary.contents import RATES
 
-    if source:
-        import_xgboost_alone()
     page = api.summary(name, date, season, source=source or None, out=out, data_dir=data_dir)
     sections = {
         "line": (page.line, ["pitches", "innings", "strikeouts", "walks", "era", *WITH_MARGINS]),
@@ -50,7 +47,6 @@ def report(
     """A coach's packet from any files: a staff overview, and a page a pitcher with what to work on."""
     from stockyard_assets import api
 
-    import_xgboost_alone()
     rows = api.report(paths, out, team=team, data_dir=data_dir)
     if format == Format.table and len(rows) > PITCHERS_PRINTED:
         say(rows.attrs["note"])

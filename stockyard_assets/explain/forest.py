@@ -1,10 +1,11 @@
 """Boosted trees as complete binary trees in arrays, the form that the fast SHAP path reads."""
 
-import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from stockyard_assets.compute.trees import PADDING, complete_trees
 
 if TYPE_CHECKING:
     import xgboost as xgb
@@ -13,16 +14,14 @@ if TYPE_CHECKING:
 DEPTH = 6
 LEAVES = 2**DEPTH
 SPLITS = LEAVES - 1
-PADDING = -1
 
 
 @dataclass(frozen=True)
 class Forest:
-    """Node i has children 2i + 1 and 2i + 2. Below an early leaf, padding sends every row left."""
+    """The arrays of `CompleteTrees`, at a depth of `DEPTH`."""
 
     feature: np.ndarray
     threshold: np.ndarray
-    """Rows under it go left."""
     missing_left: np.ndarray
     leaf_cover: np.ndarray
     """Training rows in each leaf, which weight the branches that SHAP averages over."""
@@ -44,8 +43,7 @@ class Forest:
 
     @classmethod
     def from_booster(cls, booster: "xgb.Booster") -> "Forest":
-        trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
-        return cls(*(np.array(part) for part in zip(*(_complete(tree) for tree in trees), strict=True)))
+        return cls(*complete_trees(booster, DEPTH))
 
     def for_shap(self) -> dict[str, Any]:
         """The same trees as `shap.TreeExplainer` takes them."""
@@ -79,28 +77,3 @@ class Forest:
                 }
             )
         return {"trees": trees, "input_dtype": np.float32, "internal_dtype": np.float64}
-
-
-def _complete(tree: dict[str, Any]) -> tuple[np.ndarray, ...]:
-    left, right = np.array(tree["left_children"]), np.array(tree["right_children"])
-    targets = int(tree["tree_param"]["size_leaf_vector"])
-    if targets > 1:
-        # A vector leaf's right child is its row among the leaf weights.
-        values = np.array(tree["leaf_weights"], np.float32).reshape(-1, targets)[np.where(left < 0, right, 0)]
-    else:
-        values = np.array(tree["split_conditions"], np.float32)[:, None]
-    level, real, levels = np.array([0]), np.array([True]), []
-    for _ in range(DEPTH):
-        levels.append(level)
-        is_leaf = left[level] < 0
-        level = np.stack([np.where(is_leaf, level, left[level]), np.where(is_leaf, level, right[level])], 1).ravel()
-        real = np.stack([real, real & ~is_leaf], axis=1).ravel()
-    nodes = np.concatenate(levels)
-    padded = left[nodes] < 0
-    return (
-        np.where(padded, PADDING, np.array(tree["split_indices"])[nodes]).astype(np.int8),
-        np.where(padded, np.inf, np.array(tree["split_conditions"])[nodes]).astype(np.float32),
-        padded | np.array(tree["default_left"], bool)[nodes],
-        (np.array(tree["sum_hessian"])[level] * real).astype(np.float32),
-        values[level] * real[:, None],
-    )

@@ -6,8 +6,9 @@ two children's. A pattern has a bit for each, set where the pitch turns right, w
 
 import numpy as np
 
+from stockyard_assets.compute.trees import PADDING
 from stockyard_assets.explain.compiling import compiled
-from stockyard_assets.explain.forest import DEPTH, LEAVES, PADDING, SPLITS
+from stockyard_assets.explain.forest import DEPTH, LEAVES, SPLITS
 
 BRANCH_LEAVES = 4
 BRANCHES = LEAVES // BRANCH_LEAVES

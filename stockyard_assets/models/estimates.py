@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import xgboost as xgb
 
+from stockyard_assets.compute.trees import Trees
 from stockyard_assets.features.delivery import usual_arm_angle
 from stockyard_assets.features.shape import break_for_slot
 from stockyard_assets.store.tables.features import ESTIMATE_MARKS
@@ -24,18 +24,20 @@ PITCHES_TO_FIT_ON = 150_000
 BOOSTING = {"max_depth": 6, "learning_rate": 0.15, "min_child_weight": 150, "max_bin": 64}
 ROUNDS = 120
 
-Estimators = Mapping[str, xgb.Booster]
+Estimators = Mapping[str, Trees]
 
 
 def fit_estimators(pitches: pd.DataFrame, features: Sequence[str]) -> Estimators:
     """One for each of a model's inputs that a device may lack."""
+    import xgboost as xgb
+
     rows = pitches.iloc[:: len(pitches) // PITCHES_TO_FIT_ON + 1]
     estimators = {}
     # Extension comes first, because the others are estimated from it.
     for name in reversed(MARK_OF):
         if name in features and (columns := _predictors(rows, features, name)):
             data = xgb.QuantileDMatrix(np.column_stack(columns), rows[name], max_bin=64)
-            estimators[name] = xgb.train(BOOSTING, data, ROUNDS).reset()
+            estimators[name] = Trees.from_boosters([xgb.train(BOOSTING, data, ROUNDS)])
     return estimators
 
 
@@ -45,7 +47,7 @@ def with_estimates(pitches: pd.DataFrame, estimators: Estimators, features: Sequ
         if MARK_OF[name] in pitches and (rows := (pitches[MARK_OF[name]] == 1).to_numpy()).any():
             better = pitches[name].to_numpy(np.float32, copy=True)
             columns = _predictors(pitches.loc[rows, list(features)], features, name)
-            better[rows] = trees.inplace_predict(np.column_stack(columns))
+            better[rows] = trees.predict(np.array(columns).T)[:, 0]
             pitches = pitches.assign(**{name: better})
             if name == "arm_angle_deg":
                 ride, run = pitches["ride_in"].to_numpy(), pitches["run_in"].to_numpy()

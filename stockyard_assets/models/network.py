@@ -3,7 +3,9 @@
 It is written on numpy because no light library trains on soft labels, masked outputs and fixed offsets.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -19,11 +21,13 @@ MIN_STEPS = 400
 LONGEST_EPOCH = 850_000
 # Extra weight on contact fades in over this span. With fewer pitches, the network would only learn their luck.
 PITCHES_FOR_EMPHASIS = (100_000, 300_000)
-ROWS_AT_ONCE = 4096
+BATCHES_AT_ONCE = 8
+ROWS_AT_ONCE = 2048
 # Inputs are clipped so that a pitch far outside the training data cannot get a grade far outside it.
 MAX_Z = 5.0
 MOMENTUM, SMOOTHING = 0.9, 0.99
-HINT_CENTRES, HINT_WIDTHS = np.array([[93, 10, 45], [6, 10, 8]], np.float32)
+# Three more targets, each a soft threshold: exit speed over 93 mph, launch angle over 10°, and launch angle over 45°.
+HINT_CENTRES, HINT_WIDTHS = np.array([93, 10, 45], np.float32), np.array([6, 10, 8], np.float32)
 
 
 @dataclass(frozen=True)
@@ -34,14 +38,14 @@ class Network:
     biases: list[np.ndarray]
 
     def standardise(self, inputs: np.ndarray) -> np.ndarray:
-        return ((inputs - self.centre) / self.spread).clip(-MAX_Z, MAX_Z)
+        return _standardise(inputs, self.centre, self.spread)
 
     def activations(self, standardised: np.ndarray) -> list[np.ndarray]:
         layers = [standardised]
         for weight, bias in zip(self.weights, self.biases, strict=True):
             layer = layers[-1] @ weight
             layer += bias
-            layers.append(layer if weight is self.weights[-1] else np.maximum(layer, 0, out=layer))
+            layers.append(layer if weight is self.weights[-1] else np.maximum(layer, _zeros(*layer.shape), out=layer))
         return layers
 
     def gradients(self, layers: list[np.ndarray], error: np.ndarray) -> list[np.ndarray]:
@@ -85,68 +89,90 @@ def fit_networks(
     """`blur` is the noise added to each input, in standard deviations. Members differ only in their seeds."""
     if not settings.members:
         return []
-    # Three more questions, asked only in training: was it hit hard, in the air, straight up?
-    # They tell more of contact than the hits that it happened to yield.
+    # These targets serve only in training. They tell more of contact than the hits that it happened to yield.
     hints = sigmoid((launch[:, [0, 1, 1]] - HINT_CENTRES) / HINT_WIDTHS)
     known = ~np.isnan(hints)
+    sample = training_set.inputs[:: len(training_set.inputs) // 100_000 + 1].astype(float)
+    centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).clip(1e-3).astype(np.float32)
     wider = TrainingSet(
-        training_set.inputs,
+        _standardise(training_set.inputs, centre, spread),
         np.hstack([training_set.successes, np.nan_to_num(hints)]),
         np.hstack([training_set.trials, known]),
         np.hstack([training_set.offset, np.zeros_like(hints)]),
     )
-    return in_parallel(lambda member: _fit_member(wider, blur, settings, seed + member), range(settings.members))
+    return in_parallel(
+        lambda member: _fit_member(wider, centre, spread, blur, settings, seed + member), range(settings.members)
+    )
 
 
 def mean_margins(networks: list[Network], inputs: np.ndarray) -> np.ndarray:
-    def of_block(block: np.ndarray) -> np.ndarray:
-        standardised = networks[0].standardise(block)
-        return np.mean([network.activations(standardised)[-1] for network in networks], axis=0)[:, : len(STAGES)]
+    total = np.zeros((len(inputs), len(networks[0].biases[-1])), np.float32)
+    for start in range(0, len(inputs), ROWS_AT_ONCE):
+        block = slice(start, start + ROWS_AT_ONCE)
+        standardised = networks[0].standardise(inputs[block])
+        for network in networks:
+            total[block] += network.activations(standardised)[-1]
+    return total[:, : len(STAGES)] / len(networks)
 
-    return np.concatenate(in_parallel(of_block, np.array_split(inputs, len(inputs) // ROWS_AT_ONCE + 1)))
+
+def _standardise(inputs: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    standardised = inputs - centre
+    standardised /= spread
+    return standardised.clip(-MAX_Z, MAX_Z, out=standardised)
 
 
-def _fit_member(training_set: TrainingSet, blur: np.ndarray, settings: NetworkSettings, seed: int) -> Network:
-    """AdamW on the stages' log loss."""
-    inputs, successes, trials, offset = (
-        training_set.inputs,
-        training_set.successes,
-        training_set.trials,
-        training_set.offset,
-    )
-    random = np.random.default_rng(seed)
-    sizes = [inputs.shape[1], *settings.layers, successes.shape[1]]
+@lru_cache(maxsize=16)
+def _zeros(rows: int, columns: int) -> np.ndarray:
+    """numpy takes the maximum of two arrays three times as fast as that of an array and a number."""
+    return np.zeros((rows, columns), np.float32)
+
+
+def _fit_member(
+    rows: TrainingSet, centre: np.ndarray, spread: np.ndarray, blur: np.ndarray, settings: NetworkSettings, seed: int
+) -> Network:
+    """AdamW on the stages' log loss. The inputs of `rows` are already standardised."""
+    random, (count, outputs) = np.random.default_rng(seed), rows.successes.shape
+    sizes = [len(centre), *settings.layers, outputs]
     weights = [random.normal(0, a**-0.5, (a, b)).astype(np.float32) for a, b in pairwise(sizes)]
     weights[-1] *= 0.1
-    sample = inputs[:: len(inputs) // 100_000 + 1].astype(float)
-    centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).clip(1e-3).astype(np.float32)
-    network = Network(centre, spread, weights, [np.zeros(size, np.float32) for size in sizes[1:]])
-    parameters = network.weights + network.biases
-    means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
-
+    parameters, views = _in_one_array([*weights, *(np.zeros(size, np.float32) for size in sizes[1:])])
+    network = Network(centre, spread, views[: len(weights)], views[len(weights) :])
+    decaying = parameters[: sum(weight.size for weight in weights)]
+    mean, square = np.zeros((2, len(parameters)), np.float32)
     # Balls in play are few, but they hold most of the runs.
     hint_weight, contact_weight = (
-        np.interp(len(inputs), PITCHES_FOR_EMPHASIS, (plain, weight))
+        np.interp(count, PITCHES_FOR_EMPHASIS, (plain, weight))
         for plain, weight in ((0, settings.hint_weight), (1, settings.contact_weight))
     )
-    emphasis = np.full(successes.shape[1], hint_weight / BATCH, np.float32)
-    emphasis[: len(STAGES)] = np.where(np.isin(STAGES, CONTACT_STAGES), contact_weight, 1) / BATCH
-    steps = max(MIN_STEPS, round(settings.epochs * min(len(inputs), LONGEST_EPOCH) / BATCH))
-    order = np.concatenate([random.permutation(len(inputs)) for _ in range(steps * BATCH // len(inputs) + 1)])
-    noise = random.standard_normal((64 * BATCH, inputs.shape[1]), np.float32) * blur.astype(np.float32)
-    for step in range(1, steps + 1):
-        rows, start = order[(step - 1) * BATCH : step * BATCH], random.integers(len(noise) - BATCH)
-        layers = network.activations(network.standardise(inputs.take(rows, axis=0)) + noise[start : start + BATCH])
-        chance = sigmoid(layers[-1] + offset.take(rows, axis=0))
-        error = (chance * trials.take(rows, axis=0) - successes.take(rows, axis=0)) * emphasis
+    emphasis = np.full((BATCH, outputs), hint_weight / BATCH, np.float32)
+    emphasis[:, : len(STAGES)] = np.where(np.isin(STAGES, CONTACT_STAGES), contact_weight, 1) / BATCH
+    steps = max(MIN_STEPS, round(settings.epochs * min(count, LONGEST_EPOCH) / BATCH))
+    for step, batch in enumerate(_batches(rows, steps, blur, random), 1):
+        layers = network.activations(batch.inputs)
+        error = (sigmoid(layers[-1] + batch.offset) * batch.trials - batch.successes) * emphasis
+        gradient = np.concatenate(network.gradients(layers, error), axis=None)
         rate = settings.learning_rate * min(step / (0.05 * steps), (steps - step + 1) / (0.95 * steps))
         unbias = (1 - SMOOTHING**step) ** 0.5 / (1 - MOMENTUM**step)
-        for value, gradient, mean, square in zip(
-            parameters, network.gradients(layers, error), means, squares, strict=True
-        ):
-            mean += (1 - MOMENTUM) * (gradient - mean)
-            square += (1 - SMOOTHING) * (gradient * gradient - square)
-            if value.ndim == 2:
-                value *= 1 - rate * settings.weight_decay
-            value -= rate * unbias * mean / (np.sqrt(square) + 1e-7)
+        mean += (1 - MOMENTUM) * (gradient - mean)
+        square += (1 - SMOOTHING) * (gradient * gradient - square)
+        decaying *= 1 - rate * settings.weight_decay
+        parameters -= rate * unbias * mean / (np.sqrt(square) + 1e-7)
     return network
+
+
+def _in_one_array(parts: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """All of their values, and each part as a view of those, so that one operation updates every part."""
+    values = np.concatenate(parts, axis=None)
+    views = np.split(values, np.cumsum([part.size for part in parts[:-1]]))
+    return values, [view.reshape(part.shape) for view, part in zip(views, parts, strict=True)]
+
+
+def _batches(rows: TrainingSet, steps: int, blur: np.ndarray, random: np.random.Generator) -> Iterator[TrainingSet]:
+    """In random order, with noise on the inputs."""
+    count = len(rows.inputs)
+    order = np.concatenate([random.permutation(count) for _ in range(steps * BATCH // count + 1)])[: steps * BATCH]
+    noise = random.standard_normal((64 * BATCH, len(blur)), np.float32) * blur.astype(np.float32)
+    for chosen in np.array_split(order.reshape(steps, BATCH), steps // BATCHES_AT_ONCE):
+        for inputs, *rest in zip(*(part.take(chosen, axis=0) for part in vars(rows).values()), strict=True):
+            start = random.integers(len(noise) - BATCH)
+            yield TrainingSet(np.add(inputs, noise[start : start + BATCH], out=inputs), *rest)

@@ -1,6 +1,7 @@
 """Fit a plan's sub-models on its splits, and keep the fits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,10 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.features.stored import read_regular_season
 from stockyard_assets.models.bundle import load_sub_model
 from stockyard_assets.models.controls import CONTROL_FEATURES, CONTROL_TARGETS
+from stockyard_assets.models.estimates import fit_estimators
 from stockyard_assets.models.labels import labels_file
 from stockyard_assets.models.plan import STUFF, Part, Plan, Split
-from stockyard_assets.models.sub_model import SubModel, fit_sub_model
+from stockyard_assets.models.sub_model import SubModel
 from stockyard_assets.pitches.eligibility import is_regular
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.store.damage import cached
@@ -35,6 +37,8 @@ def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
     folder = plan.fit_folder(store, part, split)
 
     def fit() -> None:
+        from stockyard_assets.models.fitting import fit_sub_model
+
         settings = plan.recipe.settings(part.model)
         controls = CONTROL_FEATURES if settings.controls else []
         share = plan.recipe.stuff_in_pitching if part.model == "pitching" else 0
@@ -47,7 +51,11 @@ def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
             spots = tuple(name for name in settings.features if name not in PATTERN_INPUTS)
             settings = settings.model_copy(update={"features": spots or settings.features})
         release_memory()
-        for name, content in fit_sub_model(pitches, settings, plan.seed(part.model), stuff, share).files().items():
+        model = fit_sub_model(pitches, settings, plan.seed(part.model), stuff, share)
+        # Only a bundle grades devices' pitches, so the fits that are held out need no estimators.
+        if (part, split) == (STUFF, plan.final_split):
+            model = replace(model, estimators=fit_estimators(pitches, settings.features))
+        for name, content in model.files().items():
             write_bytes(folder / name, content)
 
     return cached(lambda: load_sub_model(folder), fit)

@@ -9,6 +9,7 @@ import pandas as pd
 import xgboost as xgb
 
 from stockyard_assets.compute.groups import lookup
+from stockyard_assets.compute.trees import Trees
 from stockyard_assets.pitches.classification.inputs import TYPES, classifier_inputs
 from stockyard_assets.pitches.classification.tags import MODEL_FILE
 from stockyard_assets.pitches.eligibility import GRADED
@@ -55,4 +56,5 @@ def fit_classifier(seasons: Iterable[pd.DataFrame]) -> xgb.Booster:
 
 if __name__ == "__main__":
     store = Store(Path(sys.argv[1]))
-    fit_classifier(store.read(PITCHES, int(season)) for season in sys.argv[2:]).save_model(MODEL_FILE)
+    booster = fit_classifier(store.read(PITCHES, int(season)) for season in sys.argv[2:])
+    MODEL_FILE.write_bytes(Trees.from_boosters([booster]).to_bytes())

@@ -2,17 +2,17 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from stockyard_assets.compute.groups import Groups, lookup
+from stockyard_assets.compute.trees import Trees
 from stockyard_assets.pitches.classification.inputs import TYPES, classifier_inputs
 from stockyard_assets.pitches.eligibility import DELIVERY, within_bounds
 from stockyard_assets.sources.savant.adapter import SAVANT
 
-MODEL_FILE = Path(__file__).with_name("classifier.ubj")
+MODEL_FILE = Path(__file__).with_name("classifier.npz")
 ANY_FASTBALL = "FB"
 # What MLB might call a pitch that was rightly given each tag. People differ at these borders, and the coach decides.
 COULD_BE = {
@@ -55,7 +55,8 @@ def describe_changes(pitches: pd.DataFrame) -> list[str]:
 
 def _settle(pitches: pd.DataFrame) -> np.ndarray:
     tag, pitchers = pitches["tagged_type"], Groups(pitches["pitcher"], pitches["hand"])
-    chances = _classifier().inplace_predict(classifier_inputs(pitches))
+    odds = np.exp(_classifier().predict(classifier_inputs(pitches)))
+    chances = odds / odds.sum(axis=1, keepdims=True)
     could_be = lookup(
         tag, {code: np.isin(TYPES, types) for code, types in COULD_BE.items()}, np.zeros(len(TYPES), bool)
     )
@@ -96,7 +97,5 @@ def _within_his_arsenal(chances: np.ndarray, pitchers: Groups) -> np.ndarray:
 
 
 @cache
-def _classifier() -> Any:
-    import xgboost
-
-    return xgboost.Booster(model_file=MODEL_FILE)
+def _classifier() -> Trees:
+    return Trees.load(MODEL_FILE)
