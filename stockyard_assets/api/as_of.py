@@ -10,6 +10,7 @@ import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,7 @@ class StoreAsOf(Store):
         self, table: Table, seasons: Any = None, columns: Any = None, where: list[Any] | None = None
     ) -> pd.DataFrame:
         wanted = [*self.seasons(table), self.day.year] if seasons is None and table.by_season else seasons
-        wanted = [wanted] if isinstance(wanted, int) else wanted
+        wanted = [wanted] if isinstance(wanted, Integral) else wanted
         if table not in (*BY_PITCH, *SAVED) or self.day.year not in wanted:
             return super().read(table, seasons, columns, where)
         if table.name not in self.rebuilt:
@@ -97,4 +98,4 @@ class StoreAsOf(Store):
         inputs = (PITCHES, PITCHERS, PLUS_SCALE_CONSTANTS, HELD_OUT_GRADES, PRESEASON_PROJECTIONS)
         files = [path for table in inputs for path in self.paths(table)]
         version = digest(code_version("api.rebuilding"), self.champion_id(), [signature(path) for path in files])
-        return self.root / "cache" / f"{self.day:%Y-%m-%d}-{version}"
+        return self.root / "cache" / "as_of" / f"{self.day:%Y-%m-%d}-{version}"

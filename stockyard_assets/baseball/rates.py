@@ -18,4 +18,4 @@ def true_innings(listed: pd.Series) -> pd.Series:
 
 def season_age(born: pd.Series, season: int) -> pd.Series:
     """Baseball counts a player's age on 30 June."""
-    return (pd.Timestamp(season, 6, 30) - born).dt.days // 365.25
+    return season - born.dt.year - (born.dt.month > 6)

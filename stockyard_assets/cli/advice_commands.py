@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 from stockyard_assets.cli.daily_commands import FigureFile
-from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season, Source
+from stockyard_assets.cli.options import (
+    DEFAULT_DATA_DIR,
+    DataDir,
+    Format,
+    FormatOption,
+    Name,
+    Out,
+    Season,
+    Source,
+    refuse_to_overwrite,
+)
 from stockyard_assets.cli.output import say, show, show_records
 
 
@@ -67,6 +77,7 @@ def design(
     from stockyard_assets import api
     from stockyard_assets.reports.advice_tables import DESIGN_LEGEND, design_records
 
+    refuse_to_overwrite(out, source)
     rows = api.design(name, season, source=source or None, everything=everything, data_dir=data_dir)
     if out or format != Format.table:
         show(rows, format, [], out)
@@ -89,6 +100,7 @@ def plan(
     from stockyard_assets import api
     from stockyard_assets.reports.advice_tables import PLAN_LEGEND, plan_records
 
+    refuse_to_overwrite(out, source)
     rows = api.plan(name, [*vs, *(more or [])], season, source=source or None, data_dir=data_dir)
     if out and out.suffix.lower() not in (".csv", ".json"):
         api.save_plan(rows, out)
@@ -113,6 +125,7 @@ def comps(
     from stockyard_assets import api
     from stockyard_assets.reports.advice_tables import COMPS_LEGEND, comps_records
 
+    refuse_to_overwrite(out, source)
     rows = api.comps(name, pitch_type, season, limit=limit, source=source or None, data_dir=data_dir)
     if out or format != Format.table:
         show(rows, format, [], out)

@@ -1,5 +1,6 @@
 """Commands that change the data folder. Each launches the same job that the UI does."""
 
+import os
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -187,5 +188,6 @@ def _say_where(store: Store) -> None:
     if (report := store.reports / "index.html").exists():
         say(f"Report: {report}")
     if has_grades:
-        option = "" if store == Store.for_reading(default_data_dir()) else f" --data-dir {shlex.quote(str(store.root))}"
+        quoted = f'"{store.root}"' if os.name == "nt" else shlex.quote(str(store.root))
+        option = "" if store == Store.for_reading(default_data_dir()) else f" --data-dir {quoted}"
         say(f"Next: `stockyard leaderboard{option}`, or `stockyard ui{option}`.")

@@ -6,9 +6,18 @@ from typing import Annotated
 
 import typer
 
-from stockyard_assets.cli.options import DEFAULT_DATA_DIR, DataDir, Format, FormatOption, Name, Out, Season, Source
+from stockyard_assets.cli.options import (
+    DEFAULT_DATA_DIR,
+    DataDir,
+    Format,
+    FormatOption,
+    Name,
+    Out,
+    Season,
+    Source,
+    refuse_to_overwrite,
+)
 from stockyard_assets.cli.output import WITH_MARGINS, show
-from stockyard_assets.errors import StockyardError
 
 
 def grade(
@@ -20,8 +29,7 @@ def grade(
     """Grade any pitches, with no pipeline run: for each pitcher, overall and by pitch type."""
     from stockyard_assets import api
 
-    if out and out.exists() and any(path.exists() and out.samefile(path) for path in paths):
-        raise StockyardError(f"--out would overwrite {out.name} itself. Name another file.")
+    refuse_to_overwrite(out, paths)
     show(
         api.grade(paths, data_dir),
         format,

@@ -77,8 +77,9 @@ def main() -> None:
     # Imports make millions of objects that never die, and collecting among them costs a fifth of a short command.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         today()  # A bad STOCKYARD_TODAY is refused before anything starts.
         app()

@@ -40,3 +40,14 @@ def parse_seasons(text: str, option: str) -> list[int]:
     if min(seasons) < FIRST_SEASON or max(seasons) > today().year:
         raise StockyardError(f"{option} must lie within {FIRST_SEASON}-{today().year}.")
     return sorted(seasons)
+
+
+def refuse_to_overwrite(out: Path | None, inputs: list[Path] | None) -> None:
+    """A table written over a file of pitches would destroy them."""
+    if not (out and out.is_file()):
+        return
+    for path in filter(Path.exists, inputs or []):
+        if out.samefile(path):
+            raise StockyardError(f"--out would overwrite {out.name} itself. Name another file.")
+        if out.resolve().is_relative_to(path.resolve()) and out.suffix.lower() not in (".html", ".htm", ".json"):
+            raise StockyardError(f"--out would overwrite {out.name}, a file of {path}. Name a file outside it.")

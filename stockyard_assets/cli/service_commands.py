@@ -34,7 +34,7 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: Da
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
         raise StockyardError(
-            f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). "
+            f"Port {port} cannot be used ({error.strerror}). "
             "The UI may be running already; if not, choose another with --port."
         ) from error
     store = upgraded(Store.for_reading(data_dir))
@@ -59,9 +59,10 @@ def nightly(switch: Switch, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
             command,
             env,
         ):
-            done = subprocess.run(command, env=env, capture_output=True, text=True)
+            done = subprocess.run(command, env=env, capture_output=True, text=True, errors="replace")
         if done.returncode:
-            raise StockyardError(f"Dagster could not switch the schedule: {done.stderr.strip().splitlines()[-1]}")
+            reason = done.stderr.strip().rpartition("\n")[2] or f"it exited with code {done.returncode}"
+            raise StockyardError(f"Dagster could not switch the schedule: {reason}")
     for line in nightly_status(store):
         typer.echo(line)
     if seasons := store.seasons(GAME_GRADES):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import t as student
+from scipy.special import stdtr
 
 from stockyard_assets.baseball.vocabulary import SPRING
 from stockyard_assets.daily.changes import Baselines
@@ -37,7 +37,7 @@ def find_movers(outings: pd.DataFrame, season: int, names: pd.Series) -> pd.Data
             ((rows["now"] - rows["before"]).abs() >= smallest) & (rows["primary_fastball"] | (not fastball_only))
         ]
         allowed = chance if fastball_only else chance / pitch_types[rows.index]
-        found.append(rows[2 * student.sf(rows["z"].abs(), rows["freedom"]) < allowed])
+        found.append(rows[2 * stdtr(rows["freedom"], -rows["z"].abs()) < allowed])
     movers = pd.concat(found).query("season == @season").assign(name=lambda rows: rows["pitcher"].map(names))
     return movers.sort_values(["game_date", "z"], key=lambda c: c.abs() if c.name == "z" else c, ascending=False)[
         MOVERS.names

@@ -51,7 +51,8 @@ def games_on(games: pd.DataFrame, day: date | None) -> pd.DataFrame:
     on_day = games[games["game_date"] == (pd.Timestamp(day) if day else games["game_date"].max())]
     if on_day.empty:
         nearest = games["game_date"].iloc[np.argsort((games["game_date"] - pd.Timestamp(day)).abs())[:3]].sort_values()
-        raise StockyardError(f"He has no graded outing on {day}. The nearest: {', '.join(nearest.dt.strftime('%F'))}.")
+        listed = ", ".join(nearest.dt.strftime("%Y-%m-%d"))
+        raise StockyardError(f"He has no graded outing on {day}. The nearest: {listed}.")
     return on_day
 
 

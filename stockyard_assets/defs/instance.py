@@ -1,5 +1,6 @@
 """Dagster's own history, kept inside the data folder."""
 
+import os
 import re
 import sqlite3
 import tempfile
@@ -51,6 +52,8 @@ def usable_home(store: Store) -> Iterator[Path]:
     if not re.search("[?%]", str(home)):
         yield home
         return
+    if os.name == "nt":  # There, making a link needs an administrator's rights.
+        raise StockyardError(f"Dagster cannot use {store.root}. Move it to a path with no % in it.")
     with tempfile.TemporaryDirectory(prefix="stockyard-") as folder:
         (link := Path(folder) / "dagster").symlink_to(home, target_is_directory=True)
         yield link

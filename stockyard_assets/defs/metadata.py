@@ -21,7 +21,7 @@ def plot(png: bytes) -> dict[str, str]:
 
 
 def link(store: Store, path: Path) -> dict[str, str]:
-    return {"path": str(path.relative_to(store.root))}
+    return {"path": path.relative_to(store.root).as_posix()}
 
 
 def as_metadata(metadata: Mapping[str, Any], store: Store) -> dict[str, Any]:

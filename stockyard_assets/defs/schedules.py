@@ -57,7 +57,7 @@ def tell_of_failure(context: dg.RunFailureSensorContext) -> None:
         run = context.dagster_run
         problems = result_of_run(context.instance, run.run_id).problems
         message = "\n".join([f"Stockyard's {run.job_name} run {run.run_id} failed.", *problems, ""])
-        subprocess.run(command, shell=True, input=message, text=True, timeout=HOOK_SECONDS, check=True)
+        subprocess.run(command, shell=True, input=message, encoding="utf-8", timeout=HOOK_SECONDS, check=True)
 
 
 def nightly_status(store: Store) -> list[str]:

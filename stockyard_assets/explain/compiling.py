@@ -9,8 +9,10 @@ numba.config.SLP_VECTORIZE = 1  # type: ignore[attr-defined]
 
 
 def compiled(function: Any) -> Any:
+    # "contract" only lets a product and a sum be one instruction.
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
     try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy")
+        return numba.njit(function, cache=True, **options)
     except RuntimeError:
         # A read-only install with no writable home has nowhere to cache, so each process compiles for itself.
-        return numba.njit(function, nogil=True, error_model="numpy")
+        return numba.njit(function, **options)

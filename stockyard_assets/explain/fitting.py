@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 from zipfile import is_zipfile
 
@@ -15,7 +16,8 @@ from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.explain.cells import CELLS, TARGETS, Cell, surrogate_inputs, target_values
 from stockyard_assets.explain.checks import check_fidelity
 from stockyard_assets.explain.examples import Examples, gather_examples, hold_out_pitchers
-from stockyard_assets.explain.surrogate import Effort, fit_surrogate
+from stockyard_assets.explain.forest import Forest
+from stockyard_assets.explain.surrogate import Effort, Surrogate, fit_surrogate
 from stockyard_assets.models.bundle import Bundle, shipped_bundle
 from stockyard_assets.store.files import read_derived_json, read_json, write_bytes, write_json
 from stockyard_assets.store.folder import Store
@@ -23,13 +25,20 @@ from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.shap import EXPLAINED
 
 SEASONS_USED, MOST_PITCHES = 3, 420_000
+# On held-out pitchers. Borrowed trees that fall short of this are replaced by trees grown for the model.
+GOOD_R2 = {"plus": 0.97, "probabilities": 0.91, "wobacon": 0.91}
+# About the least work with which each reaches its `GOOD_R2` in every cell, on MLB's pitches.
 EFFORT = {
-    ("stuff", "plus"): Effort(200_000, 60_000, 280, 0.2, 128),
-    ("stuff", "probabilities"): Effort(180_000, 30_000, 120, 0.3, 64),
-    ("stuff", "wobacon"): Effort(100_000, 20_000, 70, 0.35, 64),
-    ("pitching", "plus"): Effort(340_000, 100_000, 660, 0.14, 128),
-    ("pitching", "probabilities"): Effort(100_000, 25_000, 55, 0.3, 48),
-    ("pitching", "wobacon"): Effort(60_000, 20_000, 40, 0.35, 64),
+    ("stuff", "plus"): Effort(pitches=100_000, pitches_to_grow_on=60_000, rounds=280, learning_rate=0.2, bins=128),
+    ("stuff", "probabilities"): Effort(
+        pitches=90_000, pitches_to_grow_on=30_000, rounds=120, learning_rate=0.3, bins=64
+    ),
+    ("stuff", "wobacon"): Effort(pitches=100_000, pitches_to_grow_on=20_000, rounds=70, learning_rate=0.35, bins=64),
+    ("pitching", "plus"): Effort(pitches=340_000, pitches_to_grow_on=100_000, rounds=660, learning_rate=0.14, bins=128),
+    ("pitching", "probabilities"): Effort(
+        pitches=100_000, pitches_to_grow_on=25_000, rounds=55, learning_rate=0.3, bins=48
+    ),
+    ("pitching", "wobacon"): Effort(pitches=60_000, pitches_to_grow_on=20_000, rounds=40, learning_rate=0.35, bins=64),
 }
 # A small league has few pitchers to learn from, but a simpler model to imitate.
 FULL_EFFORT_PITCHES, LEAST_EFFORT = 600_000, 0.25
@@ -82,13 +91,15 @@ def _fit_model(
     bundle: Bundle, cell: Cell, model: str, examples: Examples, efforts: Efforts
 ) -> Iterator[dict[str, Any]]:
     """Saves a surrogate for each kind of target, and yields each target's fidelity."""
-    inputs, held_out = examples.inputs, examples.held_out
+    inputs = examples.inputs
     for kind, names in TARGETS.items():
         targets, effort = target_values(kind, examples.probabilities, examples.run_value), efforts[model, kind]
-        rows = examples.to_learn_from[: effort.pitches]
-        surrogate = fit_surrogate(inputs[rows], targets[rows], inputs[examples.background], effort)
-        errors = targets[held_out] - surrogate.predict(inputs[held_out])
-        r2 = 1 - (errors**2).mean(axis=0) / targets[held_out].var(axis=0)
+        tried = []
+        for trees in (*_trees_to_borrow(bundle, cell, model, kind), None):
+            tried.append(_fit_and_measure(examples, targets, effort, trees))
+            if tried[-1][1].min() >= GOOD_R2[kind]:
+                break
+        surrogate, r2 = max(tried, key=lambda fit: fit[1].min())
         for name, value in zip(names, r2.tolist(), strict=True):
             measured = {"r2_heldout_pitchers": value, "heldout_pitchers": examples.held_out_pitchers}
             yield {"model": model, "target": name, "group_model": cell.name} | measured
@@ -98,6 +109,23 @@ def _fit_model(
         write_bytes(cell.path(bundle, model, kind), surrogate.to_bytes())
 
 
+def _trees_to_borrow(bundle: Bundle, cell: Cell, model: str, kind: str) -> list[Forest]:
+    """Growing trees is most of the work, and models with the same inputs are imitated well by the same splits."""
+    shipped = shipped_bundle()
+    is_alike = surrogate_inputs(shipped, model) == surrogate_inputs(bundle, model)
+    return [Surrogate.load(cell.path(shipped, model, kind)).forest] if is_alike else []
+
+
+def _fit_and_measure(
+    examples: Examples, targets: np.ndarray, effort: Effort, borrowed: Forest | None
+) -> tuple[Surrogate, np.ndarray]:
+    """With each target's R² on the held-out pitchers."""
+    inputs, rows, held_out = examples.inputs, examples.to_learn_from[: effort.pitches], examples.held_out
+    surrogate = fit_surrogate(inputs[rows], targets[rows], inputs[examples.background], effort, borrowed)
+    errors = targets[held_out] - surrogate.predict(inputs[held_out])
+    return surrogate, 1 - (errors**2).mean(axis=0) / targets[held_out].var(axis=0)
+
+
 def _scaled(effort: Effort, share: float) -> Effort:
     pitches, to_grow_on = (round(count * share) for count in (effort.pitches, effort.pitches_to_grow_on))
-    return Effort(pitches, to_grow_on, round(effort.rounds * share**0.7), effort.learning_rate, effort.bins)
+    return replace(effort, pitches=pitches, pitches_to_grow_on=to_grow_on, rounds=round(effort.rounds * share**0.7))

@@ -22,6 +22,7 @@ from stockyard_assets.explain.prices import (
 from stockyard_assets.explain.ranks import PITCHES_IN_CACHE, Ranked, rank_inputs, turns_right
 
 CACHE_LINE_BYTES = 64
+TERMS_AT_ONCE = 4
 
 
 class Terms(NamedTuple):
@@ -125,12 +126,14 @@ def _add_terms(
     terms: Terms, patterns: np.ndarray, weights: np.ndarray, ends: np.ndarray, totals: np.ndarray, first: int
 ) -> None:
     """`totals` is by row, target and unit. These units start at its `first`."""
-    sums, shares = np.empty(len(ends) * SLOTS), np.empty(len(ends))
-    for term, branch in enumerate(terms.branch):
-        _sum_by_unit(terms.prices[term], patterns[branch], weights, ends, sums)
+    sums, shares = np.empty((TERMS_AT_ONCE, len(ends) * SLOTS)), np.empty(len(ends))
+    for term in range(len(terms.branch)):
+        if term % TERMS_AT_ONCE == 0:
+            _sum_by_unit(terms, term, patterns, weights, ends, sums)
+        own = sums[term % TERMS_AT_ONCE]
         for slot, row in enumerate(terms.rows[term]):
             for unit in range(len(ends)):
-                shares[unit] = sums[SLOTS * unit + slot]
+                shares[unit] = own[SLOTS * unit + slot]
             for target, value in enumerate(terms.values[term]):
                 for unit in range(len(ends)):
                     totals[row, target, np.uint64(first + unit)] += value * shares[unit]
@@ -138,23 +141,40 @@ def _add_terms(
 
 @compiled
 def _sum_by_unit(
-    prices: np.ndarray, patterns: np.ndarray, weights: np.ndarray, ends: np.ndarray, sums: np.ndarray
+    terms: Terms, first: int, patterns: np.ndarray, weights: np.ndarray, ends: np.ndarray, sums: np.ndarray
 ) -> None:
-    """Nearly all of the time goes here. The slots are written out, so that their sums share one vector register."""
+    """Nearly all of the time goes here. Four terms are summed together, so that no addition waits for the last."""
+    last = len(terms.branch) - 1
+    a, b, c, d = first, min(first + 1, last), min(first + 2, last), min(first + 3, last)
+    prices = terms.prices[a], terms.prices[b], terms.prices[c], terms.prices[d]
+    turns = patterns[terms.branch[a]], patterns[terms.branch[b]], patterns[terms.branch[c]], patterns[terms.branch[d]]
     # Unsigned, so that numba need not allow for negative positions.
     start = np.uint64(0)
     for unit in range(len(ends)):
-        a = b = c = d = e = f = g = h = 0.0
+        one = two = three = four = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
         for pitch in range(start, np.uint64(ends[unit])):
-            at, weight = SLOTS * np.int64(patterns[pitch]), weights[pitch]
-            a += weight * prices[at]
-            b += weight * prices[at + 1]
-            c += weight * prices[at + 2]
-            d += weight * prices[at + 3]
-            e += weight * prices[at + 4]
-            f += weight * prices[at + 5]
-            g += weight * prices[at + 6]
-            h += weight * prices[at + 7]
-        for slot, total in enumerate((a, b, c, d, e, f, g, h)):
-            sums[SLOTS * unit + slot] = total
+            weight = weights[pitch]
+            one = _add_price(one, prices[0], turns[0][pitch], weight)
+            two = _add_price(two, prices[1], turns[1][pitch], weight)
+            three = _add_price(three, prices[2], turns[2][pitch], weight)
+            four = _add_price(four, prices[3], turns[3][pitch], weight)
+        for term, total in enumerate((one, two, three, four)):
+            for slot in range(SLOTS):
+                sums[term, SLOTS * unit + slot] = total[slot]
         start = np.uint64(ends[unit])
+
+
+@compiled
+def _add_price(sums: tuple[float, ...], prices: np.ndarray, pattern: np.uint8, weight: float) -> tuple[float, ...]:
+    """The slots are written out, so that their sums stay in vector registers."""
+    at = SLOTS * np.int64(pattern)
+    return (
+        sums[0] + weight * prices[at],
+        sums[1] + weight * prices[at + 1],
+        sums[2] + weight * prices[at + 2],
+        sums[3] + weight * prices[at + 3],
+        sums[4] + weight * prices[at + 4],
+        sums[5] + weight * prices[at + 5],
+        sums[6] + weight * prices[at + 6],
+        sums[7] + weight * prices[at + 7],
+    )

@@ -1,5 +1,6 @@
 """A stored season, gathered for explanation."""
 
+from stockyard_assets.baseball.calendar import is_closed
 from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
 from stockyard_assets.compute.memory import release_memory
@@ -36,4 +37,5 @@ def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
         innings=fit_innings(pitches[["pitcher", "outcome"]], games, lines, has_own_mean(constants)),
         names=store.read(PITCHERS, season).set_index("pitcher")["name"],
         is_mlb=Settings.load(store).league == MLB,
+        cache=None if is_closed(season) else store.root / "cache" / "shap",
     )

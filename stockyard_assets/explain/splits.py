@@ -1,6 +1,7 @@
 """Each unit's mean of a target, split into the surrogates' baseline, inputs and error."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,7 @@ def split_units(
     unit: np.ndarray,
     probabilities: np.ndarray,
     run_value: np.ndarray,
+    cache: Path | None = None,
 ) -> Attribution:
     """For every target of `TARGETS`, in order. `unit` numbers each pitch's unit from 0."""
     in_play = probabilities[:, IN_PLAY].sum(axis=1, dtype=float)
@@ -44,21 +46,28 @@ def split_units(
         weights = in_play if kind == "wobacon" else np.ones(len(unit))
         modelled = target_values(kind, probabilities, run_value)
         means = unit_means(unit, modelled, weights), np.average(modelled, axis=0, weights=weights)
-        splits.append([*split_by_surrogates(bundle, model, kind, pitches, unit, weights), *means])
+        splits.append([*split_by_surrogates(bundle, model, kind, pitches, unit, weights, cache), *means])
     return Attribution(*(np.concatenate(parts, axis=-1) for parts in zip(*splits, strict=True)))
 
 
 def split_by_surrogates(
-    bundle: Bundle, model: str, kind: str, pitches: pd.DataFrame, unit: np.ndarray, weights: np.ndarray
+    bundle: Bundle,
+    model: str,
+    kind: str,
+    pitches: pd.DataFrame,
+    unit: np.ndarray,
+    weights: np.ndarray,
+    cache: Path | None = None,
 ) -> list[np.ndarray]:
     """Each unit's expected value, SHAP values and prediction: weighted means over the cells that it pitched in."""
     columns = [pitches[name].to_numpy() for name in surrogate_inputs(bundle, model)]
     unit_weights = np.bincount(unit, weights)
 
     def explain(cell: Cell, rows: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-        rows, surrogate = rows[np.argsort(unit[rows], kind="stable")], Surrogate.load(cell.path(bundle, model, kind))
+        rows, path = rows[np.argsort(unit[rows], kind="stable")], cell.path(bundle, model, kind)
+        surrogate, inputs = Surrogate.load(path), np.array([column[rows] for column in columns])
         units, starts = np.unique(unit[rows], return_index=True)
-        shap, predicted = surrogate.explain_units(np.stack([column[rows] for column in columns]), starts, weights[rows])
+        shap, predicted = surrogate.explain_units(inputs, starts, weights[rows], cache and cache / path.name)
         share = (np.add.reduceat(weights[rows], starts) / unit_weights[units])[:, None]
         return units, [share * surrogate.expected_value, share[:, None] * shap, share * predicted]
 

@@ -9,6 +9,7 @@ import numpy as np
 from stockyard_assets.explain.forest import DEPTH, LEAVES, Forest
 from stockyard_assets.explain.leaves import find_leaves, refit_leaves, sum_leaves
 from stockyard_assets.explain.mean_shap import mean_shap
+from stockyard_assets.explain.reuse import mean_shap_with_cache
 from stockyard_assets.store.damage import reading
 
 RIDGE = 1e-3
@@ -17,10 +18,14 @@ PITCHES_TO_BIN_BY = 10_000
 TRACE_OF_COVER = 0.01
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Effort:
+    """How much work goes into one surrogate."""
+
     pitches: int
+    """Those that its leaves are fitted to."""
     pitches_to_grow_on: int
+    """Those of them that choose its splits."""
     rounds: int
     learning_rate: float
     bins: int
@@ -39,11 +44,13 @@ class Surrogate:
         return self.intercept + self.forest.expected_value
 
     def explain_units(
-        self, inputs: np.ndarray, unit_starts: np.ndarray, weights: np.ndarray
+        self, inputs: np.ndarray, unit_starts: np.ndarray, weights: np.ndarray, cache: Path | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Mean SHAP by unit, input and target, and mean prediction by unit and target. See `mean_shap`."""
-        values, prediction = mean_shap(self.forest, inputs, unit_starts, weights)
-        totals = np.stack([np.add.reduceat(row * weights.astype(float), unit_starts) for row in inputs], axis=1)
+        weights = weights.astype(float)
+        units = self.forest, inputs, unit_starts, weights
+        values, prediction = mean_shap_with_cache(*units, cache) if cache else mean_shap(*units)
+        totals = np.stack([np.add.reduceat(row * weights, unit_starts) for row in inputs], axis=1)
         away = totals / np.add.reduceat(weights, unit_starts)[:, None] - self.centre
         return values + away[:, :, None] * self.slopes, prediction + away @ self.slopes + self.intercept
 
@@ -78,10 +85,13 @@ class Surrogate:
             return cls(saved["centre"], saved["slopes"], saved["intercept"], forest)
 
 
-def fit_surrogate(inputs: np.ndarray, targets: np.ndarray, background: np.ndarray, effort: Effort) -> Surrogate:
-    """Rows must be in random order. SHAP values will be relative to the real `background` pitches."""
-    import xgboost as xgb
+def fit_surrogate(
+    inputs: np.ndarray, targets: np.ndarray, background: np.ndarray, effort: Effort, borrowed: Forest | None = None
+) -> Surrogate:
+    """Rows must be in random order. SHAP values will be relative to the real `background` pitches.
 
+    With the `borrowed` trees of a surrogate of a similar model, none are grown, and only their leaves are fitted.
+    """
     centre, spread = background.mean(axis=0, dtype=float), inputs[::10].std(axis=0, dtype=float).clip(1e-3)
     standard = np.ones((len(inputs), inputs.shape[1] + 1), np.float32)
     standard[:, :-1] = (inputs - centre.astype(np.float32)) / spread.astype(np.float32)
@@ -89,6 +99,21 @@ def fit_surrogate(inputs: np.ndarray, targets: np.ndarray, background: np.ndarra
     linear = np.linalg.solve(gram, standard.T @ targets.astype(np.float32))
     left, scale = targets - standard @ linear.astype(np.float32), targets.std(axis=0).clip(1e-9)
     del standard
+    left = np.ascontiguousarray(left / scale, np.float32)
+    start = replace(borrowed, leaf_value=borrowed.leaf_value / scale) if borrowed else _grow(inputs, left, effort)
+    forest = refit_leaves(start, inputs, left, sweeps=5, stiffness=5.0)
+    reached = np.array([np.bincount(leaves, minlength=LEAVES) for leaves in find_leaves(forest, background)])
+    forest = replace(
+        forest,
+        leaf_value=(forest.leaf_value * scale).astype(np.float32),
+        leaf_cover=(reached + TRACE_OF_COVER * (forest.leaf_cover > 0)).astype(np.float32),
+    )
+    return Surrogate(centre, linear[:-1] / spread[:, None], linear[-1], forest)
+
+
+def _grow(inputs: np.ndarray, targets: np.ndarray, effort: Effort) -> Forest:
+    import xgboost as xgb
+
     parameters = {
         "max_depth": DEPTH,
         "learning_rate": effort.learning_rate,
@@ -98,16 +123,7 @@ def fit_surrogate(inputs: np.ndarray, targets: np.ndarray, background: np.ndarra
         "multi_strategy": "multi_output_tree" if targets.shape[1] > 1 else "one_output_per_tree",
         "nthread": 1,
     }
-    left, grown = np.ascontiguousarray(left / scale, np.float32), slice(effort.pitches_to_grow_on)
+    rows = slice(effort.pitches_to_grow_on)
     bins = xgb.QuantileDMatrix(inputs[:PITCHES_TO_BIN_BY], max_bin=effort.bins, nthread=1)
-    data = xgb.QuantileDMatrix(inputs[grown], left[grown], max_bin=effort.bins, nthread=1, ref=bins)
-    forest = refit_leaves(
-        Forest.from_booster(xgb.train(parameters, data, effort.rounds)), inputs, left, sweeps=5, stiffness=5.0
-    )
-    reached = np.array([np.bincount(leaves, minlength=LEAVES) for leaves in find_leaves(forest, background)])
-    forest = replace(
-        forest,
-        leaf_value=(forest.leaf_value * scale).astype(np.float32),
-        leaf_cover=(reached + TRACE_OF_COVER * (forest.leaf_cover > 0)).astype(np.float32),
-    )
-    return Surrogate(centre, linear[:-1] / spread[:, None], linear[-1], forest)
+    data = xgb.QuantileDMatrix(inputs[rows], targets[rows], max_bin=effort.bins, nthread=1, ref=bins)
+    return Forest.from_booster(xgb.train(parameters, data, effort.rounds))

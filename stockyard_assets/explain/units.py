@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -47,6 +48,8 @@ class Season:
     is_mlb: bool
     """No other league's season can be one that the model trained on."""
     recalibration: Recalibration | None = None
+    cache: Path | None = None
+    """A folder in which to keep SHAP values, for a season that will be explained again with more games."""
 
 
 def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
@@ -64,7 +67,7 @@ def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
     for model in EXPLAINED:
         modelled = Grader.of(bundle).before_recalibration(pitches, grades, model, season.recalibration)
         release_memory()
-        split = split_units(bundle, model, pitches, unit, *modelled)
+        split = split_units(bundle, model, pitches, unit, *modelled, season.cache)
         scale = scale_of(season.constants, PITCH_TYPE_LEVEL, model)
         columns, paces[model] = _every_target(bundle, model, split, means, league, scale, season.innings, is_own_league)
         tables[UNITS[model]] = _long(units, ALL_TARGETS, columns)

@@ -27,15 +27,15 @@ KNOWN_BEFORE_THE_SWING = [
 FEATURE_SOURCE_COLUMNS = [*KNOWN_BEFORE_THE_SWING, "status"]
 
 
-def build_features(pitches: pd.DataFrame) -> pd.DataFrame:
-    """One row for each graded pitch. `pitches` are in the order of their ids."""
+def build_features(pitches: pd.DataFrame, other_pitches: pd.DataFrame | None = None) -> pd.DataFrame:
+    """One row for each graded pitch. `pitches` are in the order of their ids. See `describe_location`."""
     pitches = take_rows(pitches[KNOWN_BEFORE_THE_SWING], np.flatnonzero(pitches["status"] == GRADED))
     if pitches.empty:
         return PITCH_FEATURES.schema.empty_table().to_pandas(date_as_object=False)
     regular = is_regular(pitches)
     known = measure_delivery(pitches, regular)
     known |= describe_shape(known) | describe_arsenal(pitches, known, regular)
-    known |= describe_location(pitches, known, known, regular)
+    known |= describe_location(pitches, known, other_pitches)
     known |= describe_sequence(pitches, known) | describe_habits(pitches, known, regular)
     known |= describe_disguise(pitches, known, regular)
     known["unfamiliar"] = is_unfamiliar(known)

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.features.inputs import FEATURE_SOURCE_COLUMNS, build_features
+from stockyard_assets.features.inputs import KNOWN_BEFORE_THE_SWING, build_features
+from stockyard_assets.features.location import ZONE_COLUMNS
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.rollups import estimate_name
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.pitches.classification.tags import describe_changes, with_pitch_types
 from stockyard_assets.pitches.eligibility import GRADED, NO_FASTBALL, lacks_fastball, pitch_status
-from stockyard_assets.pitches.history import with_history
+from stockyard_assets.pitches.history import other_stored_pitches, with_history
 from stockyard_assets.pitches.pitchers import known_names, name_pitchers
 from stockyard_assets.sources.to_grade import GivenPitches
 from stockyard_assets.store.folder import Store
@@ -20,6 +21,9 @@ from stockyard_assets.store.tables.features import ESTIMATE_MARKS
 from stockyard_assets.store.tables.grades import PROBABILITY_SETS, RUN_VALUE_NAMES, probability_columns
 
 NAMES_LISTED = 5
+# Beside the features' own columns: what tells a pitch's league, status and type.
+ALSO_NEEDED = ["league", "source", "source_pitch_id", "tagged_type", "call", "bunt"]
+CARRIED = ["located", "no_fastball", "source_pitch_id", "tagged_type", "league"]
 GRADE_COLUMNS = [*RUN_VALUE_NAMES, *(name for model in PROBABILITY_SETS for name in probability_columns(model))]
 
 
@@ -40,7 +44,9 @@ class GradedFile:
 
 def grade_file(given: GivenPitches, bundle: Bundle, history: Store | None) -> GradedFile:
     names = name_pitchers(given.pitches, known_names(history) if history else pd.Series(dtype="str"))
-    built = [_features(rows, history) for _, rows in given.pitches.groupby("season")]
+    needed = given.pitches[list(dict.fromkeys([*KNOWN_BEFORE_THE_SWING, *ALSO_NEEDED]))]
+    seasons = [rows for _, rows in needed.groupby("season")] if needed["season"].nunique() != 1 else [needed]
+    built = [_features(rows, history) for rows in seasons]
     statuses = pd.concat([rows for _, rows, _ in built] or [given.pitches.assign(status="", no_fastball=False)])
     counts = given.left_out | statuses["status"].value_counts().to_dict()
     left_out = {reason: count for reason, count in counts.items() if count and reason != GRADED}
@@ -92,26 +98,13 @@ def _features(own: pd.DataFrame, history: Store | None) -> tuple[pd.DataFrame, p
     no_fastball = graded & lacks_fastball(together, graded)
     status[no_fastball & ~located] = NO_FASTBALL
     together = together.assign(status=status, located=located, no_fastball=no_fastball)
-    rows = together.loc[
-        together["pitch_id"].isin(own["pitch_id"]),
-        [
-            "pitch_id",
-            "pitcher",
-            "game_date",
-            "status",
-            "located",
-            "no_fastball",
-            "source",
-            "source_pitch_id",
-            "tagged_type",
-            "league",
-            "pitch_type",
-        ],
-    ]
-    features = build_features(together[FEATURE_SOURCE_COLUMNS]).merge(
-        rows[["pitch_id", "located", "no_fastball", "source_pitch_id", "tagged_type", "league"]]
-    )
-    return features, rows, len(together) > len(own)
+    is_own = together["pitch_id"].isin(own["pitch_id"])
+    rows = together.loc[is_own, ["pitch_id", "pitcher", "game_date", "status", "source", "pitch_type", *CARRIED]]
+    features = build_features(together, other_stored_pitches(together, history, ZONE_COLUMNS) if history else None)
+    is_wanted = features["pitch_id"].isin(own["pitch_id"])
+    features = features if is_wanted.all() else features[is_wanted].reset_index(drop=True)
+    carried = rows.loc[rows["status"] == GRADED, CARRIED].reset_index(drop=True)
+    return pd.concat([features, carried], axis=1), rows, len(together) > len(own)
 
 
 def _grade(grader: Grader, pitches: pd.DataFrame) -> pd.DataFrame:

@@ -78,11 +78,6 @@ class Grader:
             run_value[no_batter] = chances[no_batter] @ self.run_values.neutral
         return chances, run_value
 
-    def beside_mlb(self, pitches: pd.DataFrame, grades: pd.DataFrame) -> pd.DataFrame:
-        """Another league's grades, with each run value also as the model alone gives it for MLB."""
-        plain = self.grade(pitches)
-        return grades.assign(**{mlb: plain[own] for mlb, own in zip(MLB_RUN_VALUE_NAMES, RUN_VALUE_NAMES, strict=True)})
-
     def before_recalibration(
         self, pitches: pd.DataFrame, grades: pd.DataFrame, model: str, recalibration: Recalibration | None
     ) -> Prediction:
@@ -93,16 +88,20 @@ class Grader:
     def grade(self, pitches: pd.DataFrame, recalibration: Recalibration | None = None) -> pd.DataFrame:
         return self._tabulate(pitches, self.margins(pitches), recalibration)
 
-    def grade_season(self, pitches: pd.DataFrame, labels: np.ndarray) -> tuple[pd.DataFrame, Recalibration]:
-        """Grades under a recalibration to these pitches' own regular season."""
+    def grade_season(
+        self, pitches: pd.DataFrame, labels: np.ndarray | None, beside_mlb: bool = False
+    ) -> tuple[pd.DataFrame, Recalibration | None]:
+        """Given their `labels`, the grades are recalibrated to these pitches' own regular season.
+
+        `beside_mlb` is for another league, and also gives each run value as it was before that.
+        """
         margins, regular = self.margins(pitches), np.flatnonzero(is_regular(pitches))
-        sample = regular[:: len(regular) // PITCHES_TO_RECALIBRATE_ON + 1]
-        recalibration = fit_recalibration(
-            {model: values[sample] for model, values in margins.items()},
-            pitches[EDGE_INPUTS].take(sample),
-            labels[sample],
-        )
-        return self._tabulate(pitches, margins, recalibration), recalibration
+        plain = self._tabulate(pitches, dict(margins), None)[RUN_VALUE_NAMES] if beside_mlb else pd.DataFrame()
+        sample, recalibration = regular[:: len(regular) // PITCHES_TO_RECALIBRATE_ON + 1], None
+        if labels is not None:
+            sampled = {model: values[sample] for model, values in margins.items()}
+            recalibration = fit_recalibration(sampled, pitches[EDGE_INPUTS].take(sample), labels[sample])
+        return self._tabulate(pitches, margins, recalibration).assign(**plain.add_prefix("mlb_")), recalibration
 
     def _physical_margins(self, pitches: pd.DataFrame) -> dict[str, np.ndarray]:
         stuff, pitching = self.sub_models[STUFF.name], self.sub_models[PITCHING.name]

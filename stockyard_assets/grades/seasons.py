@@ -23,12 +23,9 @@ def grade_stored_season(
     pitches, grader = store.read(PITCH_FEATURES, season), Grader.of(bundle)
     targets = read_for(pitches, store, RUN_VALUE_TARGETS, season, [*LABELS, "rv"])
     league = Settings.load(store).league
-    grades, recalibration = (
-        grader.grade_season(pitches, targets[LABELS].to_numpy())
-        if is_recalibrated(pitches, league)
-        else (grader.grade(pitches), None)
-    )
-    return grades if league == MLB else grader.beside_mlb(pitches, grades), targets, recalibration
+    labels = targets[LABELS].to_numpy() if is_recalibrated(pitches, league) else None
+    grades, recalibration = grader.grade_season(pitches, labels, beside_mlb=league != MLB)
+    return grades, targets, recalibration
 
 
 def is_recalibrated(pitches: pd.DataFrame, league: str = MLB) -> bool:

@@ -13,7 +13,7 @@ from stockyard_assets.sources.savant.adapter import SAVANT
 from stockyard_assets.store.tables.pitches import PITCHES
 
 GRADED, NOT_A_PITCH, NO_FASTBALL, OTHER_LEAGUE = "graded", "not a pitch", "no fastball", "other league"
-BULLPEN, NO_SITUATION = "bullpen", "no batter, count or call"
+BULLPEN, NO_SITUATION, UNSCORED = "bullpen", "no batter, count or call", "no PlayResult or RunsScored"
 MIN_SHARE_GRADED = 0.98
 DELIVERY = ("speed_mph", "release_x_ft", "release_height_ft", "horizontal_break_in", "induced_vertical_break_in")
 FLIGHT = ("plate_x_ft", "plate_z_ft", *VELOCITY, *ACCELERATION)
@@ -91,7 +91,9 @@ def _released_on_the_glove_side(pitches: pd.DataFrame) -> np.ndarray:
 
 
 def check_share_graded(counts: pd.DataFrame) -> CheckResult:
-    regular = counts[(counts["game_type"] == REGULAR_SEASON) & ~counts["status"].isin([NOT_A_PITCH, OTHER_LEAGUE])]
+    regular = counts[
+        (counts["game_type"] == REGULAR_SEASON) & ~counts["status"].isin([NOT_A_PITCH, OTHER_LEAGUE, BULLPEN])
+    ]
     if regular.empty:
         return CheckResult(True, "no regular-season pitches yet")
     by_status = regular.groupby(["status", "value"])["pitches"].sum()

@@ -12,24 +12,17 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.pitches import PITCHES
 
-COLUMNS = [name for name in PITCHES.names if name != "status"]
-
 
 def with_history(pitches: pd.DataFrame, store: Store) -> pd.DataFrame:
-    """One season's pitches, with the stored ones of the same pitchers and batters in the same league.
+    """One season's pitches, with the stored ones of the same pitchers and games in the same league.
 
     A pitcher who still has no fastball gets those of his latest earlier season.
     """
-    season, known = (
-        int(pitches["season"].iloc[0]),
-        pitches[in_league(pitches, Settings.load(store).league) | _is_teamless(pitches)],
-    )
+    season, known, columns = int(pitches["season"].iloc[0]), _of_the_league(pitches, store), list(pitches.columns)
     if known.empty:
         return pitches
-    related = [
-        [(name, "in", known[name].dropna().astype(int).unique().tolist() or [0])] for name in ("pitcher", "batter")
-    ]
-    together = merge_pitches([store.read(PITCHES, season, COLUMNS, related), pitches[COLUMNS]], KEPT_IF_BLANK)
+    related = [[(name, "in", known[name].unique().tolist())] for name in ("pitcher", "game_pk")]
+    together = merge_pitches([store.read(PITCHES, season, columns, related), pitches], KEPT_IF_BLANK)
     lacking = together["pitcher"][
         lacks_fastball(together, np.ones(len(together), bool)) & together["pitcher"].isin(known["pitcher"])
     ]
@@ -40,7 +33,7 @@ def with_history(pitches: pd.DataFrame, store: Store) -> pd.DataFrame:
         ("pitch_type", "in", ["FF", "SI"]),
         ("status", "==", GRADED),
     ]
-    earlier = store.read(PITCHES, [year for year in store.seasons(PITCHES) if year < season], COLUMNS, fastballs)
+    earlier = store.read(PITCHES, [year for year in store.seasons(PITCHES) if year < season], columns, fastballs)
     latest = earlier[earlier["season"] == earlier.groupby("pitcher")["season"].transform("max")]
     # They tell only of his fastball, and not of where he throws now or of any batter's zone.
     return merge_pitches(
@@ -51,6 +44,14 @@ def with_history(pitches: pd.DataFrame, store: Store) -> pd.DataFrame:
     )
 
 
-def _is_teamless(pitches: pd.DataFrame) -> np.ndarray:
-    """Savant's rows that were saved without their teams still have MLB's ids."""
-    return ((pitches["source"] == SAVANT) & pitches["team"].isna()).to_numpy()
+def other_stored_pitches(pitches: pd.DataFrame, store: Store, columns: list[str]) -> pd.DataFrame:
+    """These columns of the season's stored, graded pitches that are not among `pitches`."""
+    seasons = _of_the_league(pitches, store)["season"][:1].astype(int).tolist()
+    rows = store.read(PITCHES, seasons, ["pitch_id", *columns], [("status", "==", GRADED)])
+    return rows.loc[~rows["pitch_id"].isin(pitches["pitch_id"]), columns]
+
+
+def _of_the_league(pitches: pd.DataFrame, store: Store) -> pd.DataFrame:
+    # Savant's rows that were saved without their teams still have MLB's ids.
+    is_teamless = (pitches["source"] == SAVANT) & pitches["team"].isna()
+    return pitches.loc[in_league(pitches, Settings.load(store).league) | is_teamless, ["season", "pitcher", "game_pk"]]

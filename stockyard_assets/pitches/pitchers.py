@@ -6,7 +6,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PLAYERS, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import PITCHES
 
-PITCHER_COLUMNS = ["season", "game_date", "pitcher", "name", "hand", "team"]
+PITCHER_COLUMNS = ["season", "game_date", "pitcher", "name", "hand", "team", "inning"]
 
 
 def known_names(store: Store) -> pd.Series:
@@ -35,6 +35,10 @@ def describe_pitchers(store: Store, season: int, names: pd.Series | None = None)
         elsewhere = _names_in(his).combine_first(elsewhere)
     latest = pitches.loc[pitches.groupby("pitcher")["game_date"].idxmax()].set_index("pitcher")
     starts = game_lines.groupby("pitcher")["started"].mean().reindex(latest.index)
+    if starts.isna().any():
+        # Only regular-season games have lines, so spring's starters are told by the inning in which they came in.
+        first_innings = pitches.groupby(["pitcher", "game_date"])["inning"].min()
+        starts = starts.fillna((first_innings == 1).groupby("pitcher").mean())
     return pd.DataFrame(
         {
             "season": latest["season"],

@@ -16,13 +16,14 @@ from stockyard_assets.pitches.eligibility import (
     NO_FASTBALL,
     NO_SITUATION,
     OTHER_LEAGUE,
+    UNSCORED,
     count_statuses,
     is_filtered,
     lacks_fastball,
     pitch_status,
 )
 from stockyard_assets.sources.devices import adapter as devices
-from stockyard_assets.sources.devices.rows import in_a_bullpen
+from stockyard_assets.sources.devices.rows import in_a_bullpen, in_an_unscored_game
 from stockyard_assets.sources.merging import merge_pitches
 from stockyard_assets.sources.savant import adapter as savant
 from stockyard_assets.store.folder import Store
@@ -37,11 +38,11 @@ TEAMS_LISTED = 6
 
 
 def build_pitch_tables(store: Store, season: int) -> dict[Table, pd.DataFrame]:
-    parts, bullpens = [savant.as_pitches(store.read(RAW_PITCHES, season))], []
+    parts, left_out = [savant.as_pitches(store.read(RAW_PITCHES, season))], []
     if len(from_devices := store.read(DEVICE_PITCHES, season)):
-        practice = in_a_bullpen(from_devices)
-        parts += [devices.as_pitches(from_devices[~practice])] if not practice.all() else []
-        bullpens = [from_devices[practice].assign(game_type=REGULAR_SEASON, status=BULLPEN)]
+        reasons = np.select([in_a_bullpen(from_devices), in_an_unscored_game(from_devices)], [BULLPEN, UNSCORED], "")
+        parts += [devices.as_pitches(from_devices[reasons == ""])] if (reasons == "").any() else []
+        left_out = [from_devices.assign(game_type=REGULAR_SEASON, status=reasons)[reasons != ""]]
     rows = parts[0] if len(parts) == 1 else merge_pitches([part[parts[-1].columns] for part in parts])
     belongs = in_league(rows, Settings.load(store).league)
     pitches = with_status(with_pitch_types(rows if belongs.all() else take_rows(rows, np.flatnonzero(belongs))))
@@ -49,7 +50,7 @@ def build_pitch_tables(store: Store, season: int) -> dict[Table, pd.DataFrame]:
     others = rows[~belongs].assign(status=OTHER_LEAGUE)
     return {
         PITCHES: pitches,
-        PITCH_COUNTS: pd.concat(map(count_statuses, [pitches, others, *bullpens])),
+        PITCH_COUNTS: pd.concat(map(count_statuses, [pitches, others, *left_out])),
         GAME_COMPLETENESS: games,
         SEASON_COMPLETENESS: season_completeness(games, parks, store.read(SCHEDULE, season), today()),
     }

@@ -10,7 +10,7 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.models.bundle import CARD, Bundle, bundle_folder, find_champion, shipped_bundle
 from stockyard_assets.registry.verdicts import read_verdicts
 from stockyard_assets.store.damage import DamagedFileError
-from stockyard_assets.store.files import read_derived_json, write_json
+from stockyard_assets.store.files import move, read_derived_json, write_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 
@@ -51,7 +51,8 @@ def admit(store: Store, candidate: Bundle) -> Bundle:
     folder = bundle_folder(store, candidate.id)
     folder.parent.mkdir(exist_ok=True)
     shutil.rmtree(folder, ignore_errors=True)
-    return promote(store, Bundle(candidate.folder.rename(folder)))
+    move(candidate.folder, folder)
+    return promote(store, Bundle(folder))
 
 
 def roll_back(store: Store) -> tuple[Bundle, str]:

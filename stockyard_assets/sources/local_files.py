@@ -73,7 +73,8 @@ def survey(store: Store, settings: Settings) -> list[SourceFile]:
         if in_folder and (reason := why_skipped(path)):
             return SourceFile(str(path), None, skipped=[f"{path.name} {reason}."])
         before = known.get(str(path))
-        if before and before.signature == signature(path):
+        # An error may pass with no change to the file, as when Excel had it locked.
+        if before and not before.error and before.signature == signature(path):
             return before
         try:
             return _survey(path)
@@ -108,7 +109,7 @@ def _unreadable(path: Path, error: str, held_before: dict[str, list[int]], kind:
 
 
 def _survey(path: Path) -> SourceFile:
-    from stockyard_assets.sources.devices.rows import device_dates_of
+    from stockyard_assets.sources.devices.rows import device_of
     from stockyard_assets.sources.fangraphs.export import read_export
     from stockyard_assets.sources.files.cells import typed
     from stockyard_assets.sources.reader import open_input
@@ -126,7 +127,7 @@ def _survey(path: Path) -> SourceFile:
         skipped += [] if len(dates) else [f"{sheet.label} has a header and no dated pitches."]
         warnings += cut_by_savant(sheet.label, len(dates))
     for sheet in contents.devices:
-        dates = device_dates_of(sheet)
+        dates = device_of(sheet).dates(sheet)
         if len(dates) and dates.isna().all():
             undated = (
                 f"{sheet.label} has no dates, so its season is unknown. Add a Date column, or use `stockyard grade`."

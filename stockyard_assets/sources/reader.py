@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.sources.devices.rows import DEVICES, device_of
+from stockyard_assets.sources.devices.rows import DEVICES, is_from_a_device
 from stockyard_assets.sources.fangraphs import export
 from stockyard_assets.sources.files.folders import files_in, why_skipped
 from stockyard_assets.sources.files.frames import frame_sheet
@@ -48,7 +48,7 @@ def open_input(given: Any) -> Contents:
     for sheet in _sheets(given):
         if isinstance(sheet, Unusable):
             contents.unusable.append(sheet)
-        elif device_of(sheet):
+        elif is_from_a_device(sheet):
             contents.devices.append(sheet)
         elif sheet.has(*SAVANT_MARKS) >= 2:
             # Without a pitch number it may be someone's summary. With one, a missing column is an error.

@@ -3,14 +3,18 @@
 import filecmp
 import json
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import pydantic_core
 
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.damage import DamagedFileError, reading
+
+PAUSES_S = (0.1, 0.4, 1.5, 0)
 
 
 @contextmanager
@@ -24,9 +28,19 @@ def swapped_in(path: Path) -> Iterator[Path]:
         if not (path.exists() and filecmp.cmp(partial, path, shallow=False)):
             with partial.open("rb+") as written:
                 os.fsync(written.fileno())
-            partial.replace(path)
+            move(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either open, which is usually for a moment."""
+    for pause in PAUSES_S:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    raise StockyardError(f"{target} cannot be replaced. If another program has it open, close that and run again.")
 
 
 def write_bytes(path: Path, content: bytes) -> None:

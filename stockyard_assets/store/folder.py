@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -131,7 +131,7 @@ class Store:
         if seasons is None:
             paths = self.paths(table)
         else:
-            wanted = [seasons] if isinstance(seasons, int) else seasons
+            wanted = seasons if isinstance(seasons, Iterable) else [seasons]
             paths = [self.path(table, season) for season in wanted if self.has(table, season)]
         parts = [self._read_file(table, path, columns, where) for path in paths]
         if not parts:
@@ -180,7 +180,11 @@ def read_parquet(path: Path, columns: list[str] | None = None, where: list[Any] 
     import pyarrow.dataset
 
     # By default the scan would hold the whole file in memory before it filtered any.
-    options = {"batch_size": 2**15, "batch_readahead": 1, "use_threads": False}
+    options = {
+        "batch_size": 2**16,
+        "batch_readahead": 1,
+        "fragment_scan_options": pyarrow.dataset.ParquetFragmentScanOptions(pre_buffer=False),
+    }
     wanted = pq.filters_to_expression(where)
     with reading(path):
         return pyarrow.dataset.dataset(path).to_table(columns, wanted, **options)
@@ -189,5 +193,6 @@ def read_parquet(path: Path, columns: list[str] | None = None, where: list[Any] 
 def write_parquet(path: Path, rows: pa.Table) -> None:
     # Computed floats hardly repeat, so trying a dictionary on them only costs time.
     repeating = [field.name for field in rows.schema if field.type != FLOAT32]
+    # Pitches are in the order of their games, so the statistics let a reader of one game skip the rest.
     with swapped_in(path) as partial:
-        pq.write_table(rows, partial, use_dictionary=repeating, write_statistics=False, row_group_size=2**18)
+        pq.write_table(rows, partial, use_dictionary=repeating, write_statistics=["game_pk"], row_group_size=2**16)

@@ -9,6 +9,7 @@ from stockyard_assets.defs.building import log
 from stockyard_assets.defs.declaring import READABLE, Built, Check, season_asset
 from stockyard_assets.defs.resources import Savant, StatsApi
 from stockyard_assets.sources.local_files import DEVICES, LINES, PITCHES, SourceFile, readable_files, source_files
+from stockyard_assets.sources.progress import files_to_read, record_files
 from stockyard_assets.sources.seasons import default_seasons, seasons_of_devices, seasons_of_lines, seasons_of_pitches
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.ledger import read_entry
@@ -83,11 +84,12 @@ def _from_files(season: int, store: Store) -> Built | None:
         return None
     from stockyard_assets.sources.savant.loading import load_season
 
-    pitches, rows_read = load_season(store, [file.location for file in files], season)
+    pitches, rows_read = load_season(store, files_to_read(store, RAW_PITCHES, season, files), season)
     return Built(
         {RAW_PITCHES: pitches},
         check_results={EVERY_GAME: _check_not_cut(files)},
         metadata={"files": _listed(files), "rows read": rows_read, "through": str(pitches["game_date"].max().date())},
+        on_saved=lambda: record_files(store, RAW_PITCHES, season, files),
     )
 
 
@@ -104,12 +106,16 @@ def device_pitches(season: int, store: Store) -> Built | None:
         return None
     from stockyard_assets.sources.devices.loading import load_season
 
-    rows, notes = load_season(store, [file.location for file in files], season)
+    rows, notes = load_season(store, files_to_read(store, DEVICE_PITCHES, season, files), season)
     for note in notes[:NOTES_LOGGED]:
         log.info("  %s", note)
     if len(notes) > NOTES_LOGGED:
         log.info("  The page of device_pitches in the UI has %d more such notes.", len(notes) - NOTES_LOGGED)
-    return Built({DEVICE_PITCHES: rows}, metadata={"files": _listed(files), "inferred": " ".join(notes)})
+    return Built(
+        {DEVICE_PITCHES: rows},
+        metadata={"files": _listed(files), "inferred": " ".join(notes)},
+        on_saved=lambda: record_files(store, DEVICE_PITCHES, season, files),
+    )
 
 
 def _check_not_cut(files: list[SourceFile]) -> CheckResult:

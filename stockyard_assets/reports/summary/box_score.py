@@ -31,7 +31,7 @@ def count_box_scores(thrown: pd.DataFrame) -> pd.DataFrame:
         walks=event.isin(WALKS).astype(int) + unlisted_walk,
         strikeouts=event == "strikeout",
         home_runs=event == "home_run",
-        holes=_holes(thrown, flow, stint),
+        holes=_holes(thrown, flow, stint) + ((thrown["call"] == "in_play") & event.isna()),
     )
     stints = rows.groupby([np.cumsum(stint), "pitcher", "game_pk"]).sum().reset_index(["pitcher", "game_pk"])
     # If he came out for another inning he finished this one, even where a runner made an out that no pitch shows.
@@ -39,6 +39,7 @@ def count_box_scores(thrown: pd.DataFrame) -> pd.DataFrame:
     stints["outs"] = stints["outs"].mask(finished, 3 - flow.state[stint] // 8)
     totals = stints.groupby("pitcher").sum().astype(float)
     lines = totals.assign(innings=totals["outs"] / 3, games=stints.groupby("pitcher")["game_pk"].nunique())
+    lines["runs"] = lines["runs"].mask(thrown["post_bat_score"].isna().groupby(thrown["pitcher"]).any())
     has_holes = totals["holes"] > (1 - MIN_SHARE_STORED) * totals["batters"]
     return lines[COUNTS].mask(has_holes, axis=0).assign(has_holes=has_holes)
 

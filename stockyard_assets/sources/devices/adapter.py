@@ -11,7 +11,7 @@ from stockyard_assets.baseball.physics import TYPICAL_EXTENSION_FT
 from stockyard_assets.baseball.pitch_id import LARGEST, pitch_ids
 from stockyard_assets.baseball.vocabulary import REGULAR_SEASON
 from stockyard_assets.compute.groups import lookup, starts_of_runs, translated
-from stockyard_assets.store.schema import TEXT
+from stockyard_assets.sources.devices.device import with_every_column
 from stockyard_assets.store.tables.pitches import PITCHES
 
 # Above MLB's ids of games, and above every device's ids of players.
@@ -40,12 +40,7 @@ def as_pitches(rows: pd.DataFrame) -> pd.DataFrame:
         **_flight(rows),
     )
     pitches = pitches.assign(**_numbering(pitches), **_scores(pitches))
-    absent = {
-        c.name: pd.Series(index=rows.index, dtype="str" if c.type == TEXT else float)
-        for c in PITCHES.columns
-        if c.name not in pitches
-    }
-    pitches = pd.concat([pitches, pd.DataFrame(absent)], axis=1).assign(pitch_id=pitch_ids(pitches))
+    pitches = with_every_column(pitches, PITCHES).assign(pitch_id=pitch_ids(pitches))
     return pitches[[name for name in PITCHES.names if name != "status"]].sort_values("pitch_id", ignore_index=True)
 
 

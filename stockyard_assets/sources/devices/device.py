@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from stockyard_assets.sources.files.cells import typed
 from stockyard_assets.sources.files.sheet import Sheet
-from stockyard_assets.store.schema import DATE, FLOAT, INT
+from stockyard_assets.store.schema import DATE, FLOAT, INT, TEXT, Table
 
 DELIVERY = ["speed_mph", "release_x_ft", "release_height_ft", "horizontal_break_in", "induced_vertical_break_in"]
 TIME_OF_DAY = r"\s+\d\d?:\d\d.*$"
@@ -36,8 +36,8 @@ class Device:
     """Otherwise its flight comes from its own model of the air, and says nothing of the day's."""
 
 
-def device_dates(cells: pa.Table, speed: str, label: str) -> pd.Series:
-    """The `Date` column, row for row. The month comes first, unless the `speed` column has decimal commas."""
+def device_dates(cells: pa.Table, speed: str | None, label: str) -> pd.Series:
+    """The `Date` column, row for row. The month comes first, unless a `speed` column has decimal commas."""
     if "Date" not in cells.column_names:
         return pd.Series(pd.NaT, range(len(cells)), "M8[ms]")
     if pa.types.is_string(cells["Date"].type):
@@ -45,5 +45,15 @@ def device_dates(cells: pa.Table, speed: str, label: str) -> pd.Series:
             cells.column_names.index("Date"), "Date", pc.replace_substring_regex(cells["Date"], TIME_OF_DAY, "")
         )
     # The row's number keeps a blank row in its place.
-    types = {"Date": DATE, speed: FLOAT, "row": INT}
+    types = {"Date": DATE, "row": INT} | ({speed: FLOAT} if speed else {})
     return typed(cells.append_column("row", pa.array(range(len(cells)), INT)), types, label, month_first=True)["Date"]
+
+
+def with_every_column(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Those of the table's columns that the rows lack are added, empty."""
+    absent = {
+        column.name: pd.Series(index=rows.index, dtype="str" if column.type == TEXT else float)
+        for column in table.columns
+        if column.name not in rows
+    }
+    return pd.concat([rows, pd.DataFrame(absent)], axis=1)

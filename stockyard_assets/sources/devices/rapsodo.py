@@ -44,7 +44,7 @@ RAPSODO = Device(
     headers=HEADERS,
     types=TYPES,
     aliases={},
-    dates=lambda sheet: device_dates(sheet.select(["Date", "Velocity"]), "Velocity", sheet.label),
+    dates=lambda sheet: device_dates(sheet.select(["Date", "Velocity"]), "Velocity", sheet.label).ffill().bfill(),
     translate=_translate,
     # One player's export names him there.
     in_titles=("Player Name", "Player ID"),

@@ -11,7 +11,7 @@ from stockyard_assets.baseball.flight import ACCELERATION, VELOCITY
 from stockyard_assets.baseball.names import first_last
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.sources.contradictions import refuse_contradictions, sample_of
-from stockyard_assets.sources.devices.device import DELIVERY, Device
+from stockyard_assets.sources.devices.device import DELIVERY, Device, with_every_column
 from stockyard_assets.sources.devices.hands import NEAR_HARDEST_MPH, hands
 from stockyard_assets.sources.devices.rapsodo import RAPSODO
 from stockyard_assets.sources.devices.stand_ins import with_ids
@@ -35,14 +35,12 @@ ROWS_TO_DOUBT_A_CONSTANT, LEAST_SPREAD = 10, 1e-3
 MOST_STRAYS = 0.2
 
 
-def device_of(sheet: Sheet) -> Device | None:
-    return next((device for device in DEVICES if device.recognises(sheet)), None)
+def is_from_a_device(sheet: Sheet) -> bool:
+    return any(device.recognises(sheet) for device in DEVICES)
 
 
-def device_dates_of(sheet: Sheet) -> pd.Series:
-    device = device_of(sheet)
-    assert device, "the reader hands over only what a device recognised"
-    return device.dates(sheet)
+def device_of(sheet: Sheet) -> Device:
+    return next(device for device in DEVICES if device.recognises(sheet))
 
 
 def read_device_rows(sheets: Sequence[Sheet]) -> tuple[list[pd.DataFrame], list[str]]:
@@ -77,9 +75,14 @@ def in_a_bullpen(rows: pd.DataFrame) -> pd.Series:
     return rows["call"].isna().groupby(rows["source_game_id"]).transform("all").astype(bool)
 
 
+def in_an_unscored_game(rows: pd.DataFrame) -> pd.Series:
+    """For each row: whether its game lacks the runs, or what became of the balls in play."""
+    unknown = rows["runs"].isna() | ((rows["call"] == "in_play") & rows["event"].isna())
+    return unknown.groupby(rows["source_game_id"]).transform("any").astype(bool)
+
+
 def _cells(sheet: Sheet, number: int) -> tuple[Device, pa.Table]:
     device = device_of(sheet)
-    assert device, "the reader hands over only what a device recognised"
     cells = sheet.select(device.types, device.aliases)
     titles = {squashed(row[0]): row[1] for row in sheet.titles if len(row) > 1}
     for header in device.in_titles:
@@ -118,7 +121,12 @@ def _read(device: Device, cells: pa.Table, sheets: Sequence[Sheet]) -> tuple[pd.
     ].reset_index(drop=True)
     if rows.empty:
         return rows, []
-    rows = _with_every_column(device.translate(rows.rename(columns={h: name for name, h in device.headers.items()})))
+    rows = device.translate(rows.rename(columns={header: name for name, header in device.headers.items()}))
+    rows = with_every_column(rows, DEVICE_PITCHES)
+    flags = {name: rows[name].fillna(0).astype(bool) for name in ("bunt", "top_of_inning")}
+    # Yakkertech leaves the runs blank on most pitches. Without the column they are unknown.
+    runs = rows["runs"].fillna(0) if device.headers.get("runs") in cells.column_names else np.nan
+    rows = rows.assign(**flags, runs=runs, season=rows["game_date"].dt.year)
     rows = rows.assign(source=device.name, label=rows["sheet"].map(labels).astype("str"))
     rows[NEVER_ZERO] = rows[NEVER_ZERO].mask(rows[NEVER_ZERO] == 0)
     measured = rows[["extension_ft", "spin_axis_deg", *DELIVERY]]
@@ -140,17 +148,6 @@ def _read(device: Device, cells: pa.Table, sheets: Sequence[Sheet]) -> tuple[pd.
             whom = first_last(who[0]) if len(who) == 1 else f"{len(who)} pitchers"
             notes.append(f"{name} {how} for {whom}, so it was taken from the release.")
     return rows.assign(verified=~rows["label"].str.contains("unverified", case=False)), notes
-
-
-def _with_every_column(rows: pd.DataFrame) -> pd.DataFrame:
-    absent = {
-        column.name: pd.Series(index=rows.index, dtype="str" if column.type == TEXT else float)
-        for column in DEVICE_PITCHES.columns
-        if column.name not in rows
-    }
-    rows = pd.concat([rows, pd.DataFrame(absent)], axis=1)
-    flags = {name: rows[name].fillna(0).astype(bool) for name in ("bunt", "top_of_inning")}
-    return rows.assign(**flags, runs=rows["runs"].fillna(0), season=rows["game_date"].dt.year)
 
 
 def _refuse_what_cannot_be(rows: pd.DataFrame, label: str, device: Device) -> None:

@@ -16,7 +16,7 @@ def with_ids(rows: pd.DataFrame) -> pd.DataFrame:
     day = rows["game_date"].dt.strftime("%Y-%m-%d").fillna(rows["label"])
     # A pitch that the operator added by hand has no ids, and belongs to the game around it.
     listed_game = rows["source_game_id"].groupby([rows["sheet"], day]).ffill().groupby([rows["sheet"], day]).bfill()
-    measured = pd.util.hash_pandas_object(rows[DELIVERY].round(2).assign(name=name), index=False).astype("str")
+    measured = pd.util.hash_pandas_object(rows[DELIVERY].round(2).assign(name=name, day=day), index=False).astype("str")
     # Untracked pitches all measure alike, and are told apart by their place in the file.
     measured += "-" + measured.groupby([rows["sheet"], measured]).cumcount().astype("str").where(
         rows["speed_mph"].isna(), "0"

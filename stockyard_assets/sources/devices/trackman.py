@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from stockyard_assets.sources.devices.device import Device, device_dates
@@ -87,25 +88,30 @@ def _translate(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _events(rows: pd.DataFrame, call: pd.Series) -> pd.Series:
-    play = meanings(rows["event"], PLAYS).fillna("field_out")
+    play, in_play = meanings(rows["event"], PLAYS), call == "in_play"
+    # A rare blank is most likely an out. Where a sheet has mostly blanks, nobody kept score.
+    is_scored = play.notna()[in_play].groupby(rows["sheet"]).mean() >= 0.5
+    play = play.mask(play.isna() & rows["sheet"].isin(is_scored.index[is_scored]), "field_out")
     play = play.mask((play == "field_out") & (rows["outs_on_play"] == 2), "double_play")
     counted_out = meanings(rows["strikeout_or_walk"], STRIKEOUTS_AND_WALKS).fillna(
         meanings(rows["event"], STRIKEOUTS_AND_WALKS)
     )
-    return play.where(call == "in_play", counted_out).mask(call == "hit_by_pitch", "hit_by_pitch")
+    return play.where(in_play, counted_out).mask(call == "hit_by_pitch", "hit_by_pitch")
 
 
 def _dates(sheet: Sheet) -> pd.Series:
     """A TrackMan game's id opens with its date, which no spreadsheet rewrites. Else the column, or the name."""
-    # Yakkertech puts the month first, and a spreadsheet that takes it for the day writes it back in the same place.
-    cells = sheet.select(["GameID", "Date", *([] if _is_yakkertech(sheet) else ["RelSpeed"])])
-    if "GameID" in cells.column_names:
-        in_ids = pc.extract_regex(cells["GameID"].cast(TEXT), r"^(?P<day>20\d{6})-").flatten()[0]
-        if not (days := pc.strptime(in_ids, "%Y%m%d", "ms", error_is_null=True)).null_count:
-            return days.to_pandas()
+    cells = sheet.select(["GameID", "Date", "RelSpeed"])
+    ids = cells["GameID"].cast(TEXT) if "GameID" in cells.column_names else pa.nulls(len(cells), TEXT)
+    in_ids = pc.struct_field(pc.extract_regex(ids, r"^(?P<day>20\d{6})-"), 0)
+    days = pc.strptime(in_ids, "%Y%m%d", "ms", error_is_null=True).to_pandas()
+    if days.isna().any():
+        # Yakkertech puts the month first, and a spreadsheet that takes it for the day writes it back in the same place.
+        days = days.fillna(device_dates(cells, None if _is_yakkertech(sheet) else "RelSpeed", sheet.label))
     in_name = re.search(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)(?!\d)", sheet.label)
     named = pd.to_datetime("".join(in_name.groups()) if in_name else "", format="%Y%m%d", errors="coerce")
-    return device_dates(cells, "RelSpeed", sheet.label).fillna(named)
+    # A pitch that the operator added by hand has no date, and belongs to the game around it.
+    return days.ffill().bfill().fillna(named)
 
 
 def _is_yakkertech(sheet: Sheet) -> bool:

@@ -1,5 +1,7 @@
 """The column reference in the docs, written from the tables' declarations."""
 
+import sys
+
 from stockyard_assets.store.schema import SQL_TYPES, Table
 from stockyard_assets.store.tables.registry import TABLES
 
@@ -26,4 +28,4 @@ def _section(table: Table) -> str:
 
 
 if __name__ == "__main__":
-    print(column_reference(), end="")
+    sys.stdout.buffer.write(column_reference().encode())

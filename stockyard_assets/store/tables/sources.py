@@ -103,7 +103,7 @@ DEVICE_PITCHES = Table(
             for what in ("name", "id")
         ),
         optional("batter_side", TEXT, "L, R, or S for a switch hitter"),
-        Column("runs", SMALL_INT, "Scored on the play"),
+        optional("runs", SMALL_INT, "Scored on the play. Empty where the file has no such column"),
         *(
             column if column.name in _ALWAYS_KNOWN else replace(column, max_null_share=1.0)
             for column in pitches.PITCHES.columns
