@@ -11,6 +11,10 @@ class StockyardError(Exception):
     """A problem that the user can fix. The message names the cause and the remedy."""
 
 
+class UnknownNameError(StockyardError):
+    """Nobody has the name that was asked for."""
+
+
 class OutageError(StockyardError):
     """A service is down, so asking it for other seasons is pointless."""
 

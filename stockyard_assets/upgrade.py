@@ -7,7 +7,7 @@ from stockyard_assets.store.folder import FORMAT_VERSION, Store
 
 
 def upgraded(store: Store) -> Store:
-    """For readers, who otherwise take no lock."""
+    """Upgrades the folder if it needs that. It is for commands that only read, and so do not hold the lock."""
     if store.format_version < FORMAT_VERSION:
         from stockyard_assets.store.lock import locked
 
@@ -17,7 +17,7 @@ def upgraded(store: Store) -> Store:
         except OSError as error:
             raise StockyardError(
                 f"{store.root} was written by an earlier Stockyard, and could not be upgraded ({error.strerror}). "
-                "Nothing is lost. It needs free space, and leave to write."
+                "Nothing is lost. It needs free space, and permission to write."
             ) from error
     return store
 
@@ -47,9 +47,9 @@ def upgrade(store: Store) -> None:
 
 
 def _carry_over_decisions(store: Store) -> None:
-    """A rejection or a rollback stands while the pitches are the same, and version 1 told that by another table.
+    """A verdict records a digest of its training pitches, which version 1 took from another table.
 
-    The latest verdict on each set of seasons is taken to be about today's pitches.
+    The latest verdicts are given today's digest. Otherwise a rejected model would be trained again.
     """
     from stockyard_assets.models.plan import tables_digest
     from stockyard_assets.registry.verdicts import read_verdict, verdict_files, write_verdict

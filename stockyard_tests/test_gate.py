@@ -13,8 +13,8 @@ from stockyard_assets.models.stages import log_loss
 from stockyard_assets.models.training import training_pitches
 from stockyard_assets.pitches.targets import LABELS
 from stockyard_assets.registry import gate
-from stockyard_assets.registry.gate import Change, rule_on_challenge, rule_on_floors, rule_on_refresh
-from stockyard_assets.registry.intent import pending_candidate
+from stockyard_assets.registry.decision import pending_candidate
+from stockyard_assets.registry.gate import MeasureChange, rule_on_challenge, rule_on_floors, rule_on_refresh
 from stockyard_assets.registry.planning import decide
 from stockyard_assets.registry.promotion import compare_recipes, try_promotion
 from stockyard_assets.registry.verdicts import read_verdicts, save_verdict
@@ -102,7 +102,9 @@ def test_luck_in_the_fits_passes_at_most_one_time_in_twenty():
         values = random.normal(true_value, 0.005, gate.SEEDS)
         return [Estimate(value, value + random.normal(0, 0.002, 50), 200) for value in values]
 
-    passes = {gain: np.mean([Change.between(fits(0), fits(gain)).low > 0 for _ in range(2000)]) for gain in (0, 0.02)}
+    passes = {
+        gain: np.mean([MeasureChange.between(fits(0), fits(gain)).low > 0 for _ in range(2000)]) for gain in (0, 0.02)
+    }
     assert passes[0] <= 0.05 and passes[0.02] > 0.9
 
 

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from stockyard_assets import api
+from stockyard_assets.baseball.rates import EARNED_SHARE_OF_RUNS
 from stockyard_assets.baseball.teams import TRIPLE_A_TEAMS
 from stockyard_assets.defs.launch import launch
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.recalibration import fit_recalibration, recalibrated
 from stockyard_assets.models.bundle import shipped_bundle
 from stockyard_assets.models.stages import STAGES, probabilities
-from stockyard_assets.pitches.game_lines import EARNED_SHARE_OF_RUNS
 from stockyard_assets.simulation.device_formats import as_rapsodo, as_trackman
 from stockyard_assets.sources.devices.loading import load_season
 from stockyard_assets.store.folder import Store

@@ -8,7 +8,7 @@ from stockyard_assets import api
 from stockyard_assets.defs.jobs import JOBS
 from stockyard_assets.defs.launch import launch
 from stockyard_assets.errors import StockyardError
-from stockyard_assets.registry.intent import Intent
+from stockyard_assets.registry.decision import TrainingDecision
 from stockyard_assets.store import migrations
 from stockyard_assets.store.files import read_json, swapped_in, write_json
 from stockyard_assets.store.folder import FORMAT_VERSION, Store
@@ -134,7 +134,7 @@ def test_the_nightly_job_cannot_train(copy):
     assert {"raw_pitches", "champion", "shap_units", "season_report", "movers"} <= names
     assert not names & {"stuff_model", "evaluation", "promotion"}
     Settings(sources=Settings.load(copy).sources, train_seasons=[2023, 2024]).save(copy)
-    assert not launch(copy, "nightly").problems and Intent.load(copy).plan is None
+    assert not launch(copy, "nightly").problems and TrainingDecision.load(copy).plan is None
 
 
 def test_one_pitchers_folder_names_him_forecasts_nothing_and_can_drop_a_season(season, tmp_path):

@@ -48,7 +48,7 @@ def holed(grader):
     """A season in which each cleanup hitter misses breaking balls: its pitches, Pitching's margins, and the labels."""
     rows = WITH_HOLES.pitches(2024)
     thrown = pitches_of(rows)
-    pitches = features_of(rows).drop(columns="batter", errors="ignore")
+    pitches = features_of(rows)
     pitches = pitches.merge(thrown[["pitch_id", "batter"]].assign(outcome=outcomes_of(thrown)))
     labels = np.eye(len(OUTCOMES), dtype=np.float32)[pitches["outcome"]]
     return pitches, margins_of(grader.predict(pitches, "pitching")[0]), labels

@@ -15,7 +15,7 @@ from stockyard_assets.models.labels import labels_file
 from stockyard_assets.models.plan import STUFF, Plan
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.registry import champions
-from stockyard_assets.registry.intent import Intent, pending_candidate
+from stockyard_assets.registry.decision import TrainingDecision, pending_candidate
 from stockyard_assets.registry.planning import decide
 from stockyard_assets.registry.promotion import try_promotion
 from stockyard_assets.registry.verdicts import read_verdicts
@@ -38,9 +38,9 @@ def test_a_candidate_that_fails_a_check_is_never_promoted(copy, champion, monkey
 
 
 def test_a_candidate_is_judged_only_on_the_pitches_that_it_was_planned_on(copy):
-    intent = decide(copy, Recipe.from_toml("seed = 2"))
-    write_bytes(Intent.path(copy), intent.model_dump_json().encode())
-    assert pending_candidate(copy) == intent.plan
+    decision = decide(copy, Recipe.from_toml("seed = 2"))
+    write_bytes(TrainingDecision.path(copy), decision.model_dump_json().encode())
+    assert pending_candidate(copy) == decision.plan
     copy.write(PITCHES, copy.read(PITCHES, 2023)[:-1], 2023)
     with pytest.raises(StockyardError, match="have changed since training_plan"):
         pending_candidate(copy)
@@ -97,8 +97,8 @@ def test_a_champion_of_other_features_is_refitted_or_set_aside(copy, champion, g
         find_champion(copy).sub_models  # noqa: B018
     note = api.grade(game, copy.root).attrs["note"]
     assert shipped.id in note and "another version of the features" in note
-    intent = decide(copy)
-    assert intent.plan.recipe == champion.plan.recipe and "version 1 of the features" in intent.reason
+    decision = decide(copy)
+    assert decision.plan.recipe == champion.plan.recipe and "version 1 of the features" in decision.reason
 
     # A night cannot train, so it falls back, and the next run that may train does.
     assert shipped.id in decide(copy, hold=True).reason and champions.ensure_champion(copy).id == shipped.id

@@ -9,7 +9,7 @@ import pytest
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.defs.definitions import ASSETS, build_definitions
 from stockyard_assets.defs.events import Reporter
-from stockyard_assets.defs.housekeeping import DIED, keep_house, match_the_files
+from stockyard_assets.defs.housekeeping import DIED, match_the_files, reconcile_statuses
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.jobs import JOBS
 from stockyard_assets.defs.previews import IDS
@@ -111,10 +111,10 @@ def test_a_dead_run_is_failed_but_not_while_a_run_holds_the_folder(april):
         job = build_definitions(april.root).resolve_job_def("nightly")
         run = instance.create_run_for_job(job, status=dg.DagsterRunStatus.STARTED)
         with locked(april):
-            assert keep_house(april, instance, on_restart=True) == "A run holds the folder."
-        assert keep_house(april, instance) == "Runs are under way."
+            assert reconcile_statuses(april, instance, on_restart=True) == "A run holds the folder."
+        assert reconcile_statuses(april, instance) == "Runs are under way."
         april.path(RAW_PITCHES, 2023).unlink()
-        keep_house(april, instance, on_restart=True)
+        reconcile_statuses(april, instance, on_restart=True)
         assert result_of_run(instance, run.run_id).problems == [DIED] and shown(instance, "raw_pitches") == [2024]
     assert latest_metadata(april, "pitches", 2024)["path"].startswith(str(april.root))
 

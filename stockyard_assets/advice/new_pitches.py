@@ -26,9 +26,12 @@ LIKENESS = {
 }
 # The same for his other pitches, which show how well he spins the ball and how he likes to.
 OTHER_PITCHES = {"speed_gap_mph": 2, "ride_in": 4, "run_in": 4, "spin_per_mph": 2.5}
-# These three predicted the Stuff+ of 2024's new pitches best. Others' pitches are those that proved worth keeping, so
-# their whole spread would flatter a new one. Strays count for half once there are this many.
-RIDGE, SHARE_OF_SPREAD, STRAYS_TO_TRUST = 200, 0.7, 20
+# The next three are the values that best predicted the Stuff+ of 2024's new pitches.
+RIDGE = 200
+# Other pitchers kept only the pitches that turned out well, so their whole spread would flatter a new one.
+SHARE_OF_SPREAD = 0.7
+# If he has already thrown this many of the type, their mean shape gets half of the weight.
+STRAYS_TO_TRUST = 20
 NEIGHBOURS, DONORS_NAMED, NEW_PITCHES = 40, 5, 200
 # The median of the pitches that were new in 2024.
 FIRST_YEAR_USAGE = 0.1

@@ -15,6 +15,7 @@ from stockyard_assets.models.bundle import Bundle
 
 # Under this share, a pitch type is more likely a slip of the classifier than a pitch of his.
 STRAY_SHARE = 0.02
+FEW_PITCHES = 300
 
 
 def without_strays(rows: pd.DataFrame) -> pd.DataFrame:
@@ -70,6 +71,14 @@ class PitcherSeason:
         rows = self.pitches[self.pitches["zone_x"].notna() & self.pitches["pitch_type"].isin(self.arsenal.index)]
         predicted = Grader.of(self.bundle).predict(rows, "pitching", self.recalibration)[1] if len(rows) else 0.0
         return rows.assign(pitching_rv=predicted)
+
+    def caveats(self) -> list[str]:
+        """What a reader of any advice for him should know."""
+        sentences = {
+            f"This rests on only {len(self.pitches)} pitches.": len(self.pitches) < FEW_PITCHES,
+            "His pitches are far outside MLB's, so these values are guesses.": self.pitches["unfamiliar"].mean() > 0.5,
+        }
+        return [sentence for sentence, applies in sentences.items() if applies]
 
     def stand(self, same_hand: bool) -> str:
         return "L" if (self.arsenal["hand"].iloc[0] == "L") == same_hand else "R"

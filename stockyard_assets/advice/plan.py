@@ -67,14 +67,14 @@ class Side:
         return [np.linalg.norm(AIMS - aims[:, None], axis=2) > FARTHEST_FROM_USUAL for aims in usual]
 
     @cached_property
-    def levels(self) -> np.ndarray:
-        """How much worse his real pitches grade than his mean pitch with normal misses does, shrunk."""
-        levels = []
+    def offsets(self) -> np.ndarray:
+        """By pitch type: his real pitches' runs per 100 minus the surface's at his usual aims, shrunk toward 0."""
+        offsets = []
         for surface in self.surfaces:
             modelled = surface.counts @ (surface.usual_landing * surface.runs_per_100()).sum(axis=1)
             graded = 100 * surface.thrown["pitching_rv"].sum()
-            levels.append((graded - modelled) / (len(surface.thrown) + LEVEL_PRIOR_PITCHES))
-        return np.array(levels)
+            offsets.append((graded - modelled) / (len(surface.thrown) + LEVEL_PRIOR_PITCHES))
+        return np.array(offsets)
 
     def against(self, tendencies: np.ndarray) -> dict[str, np.ndarray]:
         """The plan for one batter, with runs per 100 against his usual mix and aims in that count."""
@@ -85,7 +85,7 @@ class Side:
             as_usual.append((surface.usual_landing * runs).sum(axis=1))
             at_best.append(aimed.min(axis=1))
             aims.append(AIMS[aimed.argmin(axis=1)])
-        usual, values = self.usual_usage, np.column_stack(as_usual) + self.levels
+        usual, values = self.usual_usage, np.column_stack(as_usual) + self.offsets
         choice = CHOICE_SHARE * (values - (usual * values).sum(axis=1, keepdims=True))
         aim = AIM_SHARE * (np.column_stack(at_best) - np.column_stack(as_usual)).clip(max=0)
         usage, (x, z) = best_mix(choice + aim, usual, self.reach), np.array(aims).T

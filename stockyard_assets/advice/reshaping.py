@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
-from stockyard_assets.features.shape import describe_shape
+from stockyard_assets.features.shape import SHAPE_UNITS, describe_shape
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.grades.recalibration import Recalibration
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, Scale, scale_of
@@ -18,7 +18,6 @@ from stockyard_assets.store.tables.grades import PLUS_SCALE_CONSTANTS
 
 COLUMNS = ["season", "pitcher", "pitch_type", "stand", "group", "primary_fastball", "balls", "strikes"]
 COLUMNS += [*(column.name for column in STUFF_INPUTS), *ESTIMATE_MARKS]
-UNITS = {"speed": "mph", "ride": "in", "run": "in"}
 SAMPLE_A_UNIT = 20
 
 Amount = float | np.ndarray
@@ -62,7 +61,7 @@ def changed(
     Spin rises with speed, as it does when a pitcher throws harder, and that leaves the break as it was.
     """
     pitches = pitches.assign(spin_rpm=pitches["spin_rpm"] * (1 + which * velo / pitches["speed_mph"]))
-    for (quantity, unit), amount in zip(UNITS.items(), (velo, ride, run), strict=True):
+    for (quantity, unit), amount in zip(SHAPE_UNITS.items(), (velo, ride, run), strict=True):
         pitches[f"{quantity}_{unit}"] += which * amount
         pitches[f"fastball_{quantity}_{unit}"] += is_fastball * amount
     return rebuilt(pitches)
@@ -71,7 +70,7 @@ def changed(
 def rebuilt(pitches: pd.DataFrame) -> pd.DataFrame:
     """With every input of Stuff that follows from the others worked out again."""
     known = {name: pitches[name].to_numpy() for name in pitches.select_dtypes("number")}
-    for quantity, unit in UNITS.items():
+    for quantity, unit in SHAPE_UNITS.items():
         known[f"{quantity}_gap_{unit}"] = known[f"{quantity}_{unit}"] - known[f"fastball_{quantity}_{unit}"]
     gaps = {name: values for name, values in known.items() if "_gap_" in name}
     return pitches.assign(**gaps, **describe_shape(known))

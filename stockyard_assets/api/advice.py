@@ -40,7 +40,6 @@ if TYPE_CHECKING:
     from stockyard_assets.advice.pitcher_season import PitcherSeason
 
 LARGEST_CHANGE = 30
-FEW_PITCHES = 300
 
 
 @dataclass(frozen=True)
@@ -109,13 +108,9 @@ def design(
     from stockyard_assets.advice.design.ranking import rank_changes
 
     him, note = load_pitcher_season(name, season, source, data_dir)
-    notes = [note, him.reference.describe()]
+    notes = [note, him.reference.describe(), *him.caveats()]
     if him.located.empty:
         notes.append("No pitch had a batter, so usage and targets get no advice, and this mix stands for his own.")
-    elif len(him.pitches) < FEW_PITCHES:
-        notes.append(f"This rests on only {len(him.pitches)} pitches.")
-    if him.pitches["unfamiliar"].mean() > 0.5:
-        notes.append("His pitches are far outside MLB's, from which the model learned, so these values are guesses.")
     return noted(rank_changes(him, everything), " ".join(notes), title=him.title)
 
 
@@ -144,8 +139,7 @@ def plan(
     batters, rows = choose_batters(asked, store.read(BATTERS, seasons)), store.read(BATTER_TENDENCIES, known_in)
     him, note = load_pitcher_season(name, season, source, data_dir)
     note += f" The batters are as known through {rows['through'].iloc[0]:%Y-%m-%d}."
-    if len(him.located) < FEW_PITCHES:
-        note += f" This rests on only {len(him.located)} of his pitches."
+    note = " ".join([note, *him.caveats()])
     opponent = batters["team"][0] if len(batters) > len(asked) == 1 else ", ".join(batters["name"])
     title = f"{him.title}, against {opponent}"
     planned = plan_game(him, batters, Tendencies.from_rows(rows))
@@ -236,9 +230,7 @@ def load_pitcher_season(
         him = PitcherSeason(who["name"], pitches, bundle, constants, recalibration, Reference.load(store, season))
         return him, season_note(store, season)
     graded, store = graded_file(source, data_dir), open_folder(data_dir)
-    pitches, grades = graded.file.pitches, graded.file.grades
-    pitches = pitches.assign(zone_x=pitches["zone_x"].where(grades["pitching_rv"].notna()))[grades["stuff_rv"].notna()]
-    if pitches.empty:
+    if (pitches := graded.file.pitches_with_stuff).empty:
         raise StockyardError(f"No pitch here has a Stuff+. {graded.note}")
     people = pitches[["season", "pitcher"]].assign(name=pitches["pitcher"].map(graded.file.names))
     who = choose_pitcher(name, people, season)

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from stockyard_assets.api.folders import DataDir, choose_pitcher, data_folder, open_folder
-from stockyard_assets.baseball.teams import MLB, TRIPLE_A
+from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import UNIT_TABLES, Explanations
 from stockyard_assets.pitches.search import find_pitch_type
 from stockyard_assets.reports.waterfall import Subject, unit_waterfall
-from stockyard_assets.reports.wording import provenance
+from stockyard_assets.reports.wording import data_credit, provenance
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES
@@ -85,10 +85,6 @@ def picture_format(path: str | os.PathLike[str]) -> str:
     if (format := Path(path).suffix[1:].lower()) not in ("png", "svg", "pdf"):
         raise StockyardError(f"{path} must end in .png, .svg or .pdf.")
     return format
-
-
-def data_credit(league: str | None, simulated: bool) -> str:
-    return " Pitch data: MLB." if league in (MLB, TRIPLE_A) and not simulated else ""
 
 
 def _refuse_what_has_no_card(source: Explanations, model: str, target: str, by: str) -> None:

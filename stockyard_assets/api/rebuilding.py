@@ -11,11 +11,11 @@ from stockyard_assets.grades.rollups import grade_table
 from stockyard_assets.grades.scale import outing_run_values, season_constants
 from stockyard_assets.grades.seasons import grade_stored_season
 from stockyard_assets.models.bundle import champion_or_shipped, is_in_sample
+from stockyard_assets.models.labels import label_season
 from stockyard_assets.pitches.completeness import game_completeness, season_completeness
 from stockyard_assets.pitches.game_lines import GAME_LINE_COLUMNS, build_game_lines
 from stockyard_assets.pitches.pitchers import describe_pitchers
 from stockyard_assets.pitches.table import build_pitch_tables, with_status
-from stockyard_assets.pitches.targets import TARGET_SOURCE_COLUMNS, build_targets
 from stockyard_assets.projection.held_out_grades import build_held_out_grades
 from stockyard_assets.projection.stored import build_forecasts, project_stored_games, projectors_file
 from stockyard_assets.store.folder import Store
@@ -56,7 +56,7 @@ def rebuild(table: Table, then: Store, now: Store, day: pd.Timestamp) -> pd.Data
         GAME_LINES: lambda: build_game_lines(read(PITCHES, GAME_LINE_COLUMNS)),
         PITCHERS: lambda: describe_pitchers(then, season, now.read(PITCHERS, season).set_index("pitcher")["name"]),
         PITCH_FEATURES: lambda: build_features(read(PITCHES, FEATURE_SOURCE_COLUMNS)),
-        RUN_VALUE_TARGETS: lambda: build_targets(read(PITCHES, TARGET_SOURCE_COLUMNS), bundle.run_values),
+        RUN_VALUE_TARGETS: lambda: label_season(then, season, bundle.run_values),
         PITCH_GRADES: lambda: grade_stored_season(then, bundle, season)[0],
         OUTING_RUN_VALUES: lambda: outing_run_values(read(PITCH_GRADES)),
         PLUS_SCALE_CONSTANTS: lambda: season_constants(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from stockyard_assets.api.cards import data_credit, picture_format, save_figure
+from stockyard_assets.api.cards import picture_format, save_figure
 from stockyard_assets.api.folders import (
     DataDir,
     Day,
@@ -24,6 +24,7 @@ from stockyard_assets.api.folders import (
 )
 from stockyard_assets.api.grading import Graded, Pitches, graded_file
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.reports.wording import data_credit
 from stockyard_assets.store.files import write_bytes
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import GAME_GRADES, PITCHER_GRADES

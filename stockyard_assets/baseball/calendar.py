@@ -10,11 +10,12 @@ from stockyard_assets.errors import StockyardError
 FIRST_SEASON, FIRST_SEASON_OF_LINES = 2008, 2015
 TIME_ZONE = "America/New_York"
 SHORT_SEASON, SHORT_SEASON_SHARE = 2020, 60 / 162
+# As month and day. Every regular season has reached the first, and none has run past the second.
+LAST_WEEK, OVER_BY = (9, 26), (10, 10)
 
 
 def is_over(season: int, today: date) -> bool:
-    """No regular season has run past the first week of October."""
-    return today >= date(season, 10, 10)
+    return today >= date(season, *OVER_BY)
 
 
 def usual_last_day(season: int) -> date:

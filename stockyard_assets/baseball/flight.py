@@ -8,6 +8,7 @@ import numpy as np
 from stockyard_assets.baseball.physics import FEET_PER_SECOND_PER_MPH, FIT_ORIGIN_Y, GRAVITY, PLATE_FRONT_Y, RUBBER_Y
 
 VELOCITY, ACCELERATION = ("vx0_ft_s", "vy0_ft_s", "vz0_ft_s"), ("ax_ft_s2", "ay_ft_s2", "az_ft_s2")
+# Deceleration over speed squared in standard air, per foot.
 STANDARD_DRAG = 1.76e-3
 
 

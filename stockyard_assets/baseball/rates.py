@@ -1,7 +1,18 @@
 """Small formulas of the box score."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+
+# MLB's usual levels, which stand in where a folder has too few games to give its own.
+TYPICAL_ERA, BATTERS_AN_INNING, PITCHES_AN_INNING = 4.15, 4.25, 16.5
+EARNED_SHARE_OF_RUNS = 0.92
+
+
+def era(runs: Any, outs: Any) -> Any:
+    """Pitches do not say which runs were earned, so the usual share of them is counted."""
+    return 27 * EARNED_SHARE_OF_RUNS * runs / outs
 
 
 def entropy_bits(shares: pd.DataFrame) -> pd.Series:

@@ -142,14 +142,14 @@ def depth_study(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
 
 def _through_the_gate(data_dir: Path, job: str, plan: dict | None = None) -> None:
     from stockyard_assets.cli.jobs import building, finish, run_job
-    from stockyard_assets.registry.intent import Intent
+    from stockyard_assets.registry.decision import TrainingDecision
 
     store = _existing(data_dir)
     with building(store):
         result, verdict = run_job(store, job, plan=plan)
         finish(result, verdict)
         if not verdict:
-            typer.echo(Intent.load(store).reason)
+            typer.echo(TrainingDecision.load(store).reason)
 
 
 def _existing(data_dir: Path) -> Store:
@@ -171,18 +171,18 @@ def _read_recipe(path: Path) -> str:
 
 def _say_where(store: Store) -> None:
     from stockyard_assets.models.bundle import champion_or_shipped
-    from stockyard_assets.registry.intent import Intent
+    from stockyard_assets.registry.decision import TrainingDecision
 
     if not (has_grades := store.has(GAME_GRADES)):
         say("No game of this folder's league is stored yet, so there are no grades.")
         if store.has(DEVICE_PITCHES) and Settings.load(store).league != MLB:
             say("A bullpen has no batters to make a season of. `stockyard grade FILES` gives its Stuff+.")
     else:
-        intent = Intent.load(store)
+        decision = TrainingDecision.load(store)
         say(
-            f"{intent.reason} Grades come from {champion_or_shipped(store).describe()}."
-            if intent.plan
-            else intent.reason
+            f"{decision.reason} Grades come from {champion_or_shipped(store).describe()}."
+            if decision.plan
+            else decision.reason
         )
     say(f"Tables: {store.root / 'stockyard.duckdb'}")
     if (report := store.reports / "index.html").exists():

@@ -14,7 +14,7 @@ from stockyard_assets.defs.assets.gate import GATE
 from stockyard_assets.defs.declaring import Step
 from stockyard_assets.defs.jobs import JOBS
 from stockyard_assets.defs.launch import launch
-from stockyard_assets.defs.resources import locked_with_catalogue, settings_on_trial
+from stockyard_assets.defs.resources import locked_with_catalogue, provisional_settings
 from stockyard_assets.defs.results import RunResult
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.registry.verdicts import Verdict, read_verdicts
@@ -92,7 +92,7 @@ def update(
     else:
         say(f"League: {settings.league}")
     failed_steps: set[str] = set()
-    with settings_on_trial(store, settings, lambda: failed_steps):
+    with provisional_settings(store, settings, lambda: failed_steps):
         job = "update" if loads else "challenge"
         result, verdict = run_job(store, job, load_seasons=load_seasons, plan=plan, cluster=cluster)
         failed_steps |= result.failed_steps

@@ -27,7 +27,7 @@ class Switch(StrEnum):
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Serve the Dagster UI on loopback, with the daemon that runs schedules."""
-    from stockyard_assets.defs.housekeeping import keep_house
+    from stockyard_assets.defs.housekeeping import reconcile_statuses
     from stockyard_assets.defs.instance import open_instance
 
     try:
@@ -40,7 +40,7 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: Da
     store = upgraded(Store.for_reading(data_dir))
     with _dagster(store, "dev", "--host", "127.0.0.1", "--port", str(port), "--log-level", "warning") as (command, env):
         with open_instance(store) as instance:
-            keep_house(store, instance, on_restart=True)
+            reconcile_statuses(store, instance, on_restart=True)
         marked = f"{store.root}{' (SIMULATED)' if store.simulated else ''}"
         say(f"Serving {marked} at http://127.0.0.1:{port}. Ctrl-C stops it.")
         if os.name == "nt":  # Windows cannot hand a process over to another program.

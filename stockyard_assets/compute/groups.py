@@ -31,7 +31,7 @@ class Groups:
             ]
 
     def preferring(self, rows: np.ndarray) -> np.ndarray:
-        """`rows`, and every row of a group that has none of them."""
+        """`rows`, or the whole of a group that has none: a pitcher's regular season, say, or else his spring."""
         return rows | (self.total(rows) == 0)
 
 

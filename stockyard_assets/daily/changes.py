@@ -18,7 +18,7 @@ MIN_PITCHES_FOR_A_NORM = 20
 # In outings' worth of evidence.
 PRIOR_OF_NO_SHIFT = 0.3
 # One or two pitchers who are off their norms say nothing of the park, and a team's own folder often has no more.
-FULL_WITNESSES = 5
+PITCHERS_FOR_A_FULL_SHIFT = 5
 # In plus points, between pitchers who throw the same type.
 PLATOON_GAP_SD = 7.0
 
@@ -32,14 +32,14 @@ class Noise:
 
 
 NOISE = {
-    "speed_mph": Noise(0.6, 0.9),
-    "ride_in": Noise(0.9, 1.7),
-    "run_in": Noise(1.0, 1.9),
-    "spin_rpm": Noise(35, 85),
-    "extension_ft": Noise(0.08, 0.14),
-    "release_height_ft": Noise(0.06, 0.08),
-    "arm_angle_deg": Noise(1.5, 2.2),
-    "stuff_plus": Noise(2.5, 4.5),
+    "speed_mph": Noise(game=0.6, pitch=0.9),
+    "ride_in": Noise(game=0.9, pitch=1.7),
+    "run_in": Noise(game=1.0, pitch=1.9),
+    "spin_rpm": Noise(game=35, pitch=85),
+    "extension_ft": Noise(game=0.08, pitch=0.14),
+    "release_height_ft": Noise(game=0.06, pitch=0.08),
+    "arm_angle_deg": Noise(game=1.5, pitch=2.2),
+    "stuff_plus": Noise(game=2.5, pitch=4.5),
 }
 
 
@@ -67,8 +67,11 @@ class GameShifts:
         def of_others(parts: np.ndarray) -> np.ndarray:
             return self._game.total(parts) - self._outing.total(parts)
 
-        witnesses = of_others(self._known / self._known_in_outing.clip(1))
-        return self._shift(quantity, values, of_others) * ((witnesses - 1) / (FULL_WITNESSES - 1)).clip(0, 1) ** 2
+        other_pitchers = of_others(self._known / self._known_in_outing.clip(1))
+        return (
+            self._shift(quantity, values, of_others)
+            * ((other_pitchers - 1) / (PITCHERS_FOR_A_FULL_SHIFT - 1)).clip(0, 1) ** 2
+        )
 
     def _shift(self, quantity: str, values: np.ndarray, total: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         noise = NOISE[quantity]

@@ -1,5 +1,7 @@
 """Who really changed."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
@@ -11,15 +13,24 @@ from stockyard_assets.store.tables.daily import MOVERS
 RECENT_OUTINGS = 2
 # With fewer, one mislabelled or mistracked pitch can make the change.
 MIN_RECENT_PITCHES = 10
-# change: (quantity, chance of a false alarm, smallest change worth reading, whether on the primary fastball alone).
+
+
+class ChangeTest(NamedTuple):
+    quantity: str
+    false_alarm_chance: float
+    smallest: float
+    """The smallest change that is worth reading."""
+    fastball_only: bool
+
+
 # The chances add up to the stated rate; Stuff+'s is shared among his pitch types.
 TESTS = {
-    "velocity": ("speed_mph", 0.02, 1.0, True),
-    "ride": ("ride_in", 0.002, 2.0, True),
-    "arm slot": ("arm_angle_deg", 0.004, 4.0, True),
-    "Stuff+": ("stuff_plus", 0.004, 7.0, False),
+    "velocity": ChangeTest("speed_mph", false_alarm_chance=0.02, smallest=1.0, fastball_only=True),
+    "ride": ChangeTest("ride_in", false_alarm_chance=0.002, smallest=2.0, fastball_only=True),
+    "arm slot": ChangeTest("arm_angle_deg", false_alarm_chance=0.004, smallest=4.0, fastball_only=True),
+    "Stuff+": ChangeTest("stuff_plus", false_alarm_chance=0.004, smallest=7.0, fastball_only=False),
 }
-FALSE_ALARM_RATE = sum(chance for _, chance, _, _ in TESTS.values())
+FALSE_ALARM_RATE = sum(test.false_alarm_chance for test in TESTS.values())
 NEW_PITCH_SHARE, OLD_PITCH_SHARE, PITCHES_TO_KNOW_AN_ARSENAL = 0.08, 0.005, 250
 
 

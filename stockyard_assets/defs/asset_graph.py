@@ -26,9 +26,9 @@ def as_assets(step: Step, every_step: Sequence[Step]) -> dg.AssetsDefinition:
         in_run = {node.name for node in context.job_def.nodes}
         is_wanted = not step.on_request or in_run == {step.name}
         failed = run_step(step, context.resources, config, asked) if is_wanted else []
-        # With no child to spare, even a lenient check fails the run at once.
+        # A check that lets later assets go on still fails the run here, if this run has no later asset.
         stops = bool(failed) and (stops_downstream(step, failed) or not children & in_run)
-        awaited = set() if stops else _awaited(step, context, has_children=bool(children & in_run))
+        awaited = set() if stops else _assets_needing_a_result(step, context, has_children=bool(children & in_run))
         yield from _events(step, context, [*asked] or [None], awaited)
         if stops:
             raise failure_of(failed)
@@ -49,8 +49,8 @@ def as_assets(step: Step, every_step: Sequence[Step]) -> dg.AssetsDefinition:
     )(with_config(step, compute))
 
 
-def _awaited(step: Step, context: dg.AssetExecutionContext, has_children: bool) -> set[str]:
-    """Dagster goes on to an asset's children, and with a backfill, only after a result for all the run's seasons."""
+def _assets_needing_a_result(step: Step, context: dg.AssetExecutionContext, has_children: bool) -> set[str]:
+    """Without a `MaterializeResult` for these, Dagster would skip their children, and a backfill would never end."""
     selected = {key.to_user_string() for key in context.selected_asset_keys}
     if BACKFILL_TAG in context.run.tags:
         return selected
@@ -60,7 +60,10 @@ def _awaited(step: Step, context: dg.AssetExecutionContext, has_children: bool) 
 def _events(
     step: Step, context: dg.AssetExecutionContext, planned: list[int | None], awaited: set[str]
 ) -> Iterator[Any]:
-    """One season's materialization can serve as the result. A range gets a bare result, and then each season's own."""
+    """In a run of one season, that season's materialization is the step's result.
+
+    A run of a range yields a placeholder result, and then a materialization for each season that exists.
+    """
     store = context.resources.folder.store
     first, *others = (Partition(step, store, season) for season in planned)
     exact = set() if others or first.entry.error else set(filter(first.exists, awaited))

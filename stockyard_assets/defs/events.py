@@ -15,7 +15,7 @@ import dagster as dg
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.defs.declaring import Step
 from stockyard_assets.defs.metadata import MODEL, as_metadata
-from stockyard_assets.registry.champions import standing
+from stockyard_assets.registry.champions import model_status
 from stockyard_assets.store.files import read_derived_json, write_json
 from stockyard_assets.store.fingerprints import digest, signature
 from stockyard_assets.store.folder import Store
@@ -56,7 +56,7 @@ class Partition:
     def metadata(self, asset: str) -> dict[str, Any]:
         metadata = self.entry.metadata.get(asset, {})
         if MODEL in metadata:
-            metadata = {"standing": standing(self.store, metadata[MODEL]), **metadata}
+            metadata = {"standing": model_status(self.store, metadata[MODEL]), **metadata}
         if table := self.step.assets[asset]:
             metadata = metadata | {"path": {"path": table.relative_path(self.season)}}
         return metadata | ({"data": "SIMULATED"} if self.store.simulated else {})
@@ -81,11 +81,11 @@ class Partition:
     def has_failure(self) -> bool:
         return any(not result.passed for asset in self.step.assets for result in self.check_results(asset).values())
 
-    def own_stamp(self) -> str:
+    def output_digest(self) -> str:
         shown = [(self.data_version(asset), self.metadata(asset)) for asset in self.step.assets if self.exists(asset)]
         return digest(asdict(self.entry), shown)
 
-    def upstream_stamp(self) -> str:
+    def input_digest(self) -> str:
         return digest(
             [
                 Partition(dep, self.store, season).data_version(dep.name)
@@ -108,10 +108,10 @@ class Reporter:
         return [partition for partition in known if partition.is_shown]
 
     def after_build(self, planned: Collection[int | None] = ()) -> Iterator[Event]:
-        """Dagster waits for word of each season that it `planned`, whether or not that has changed."""
+        """For each season that changed, and each that Dagster `planned`, which it shows as unfinished until told."""
         due = {}
         for partition in self.partitions():
-            stamps = {"own": partition.own_stamp(), "upstream": partition.upstream_stamp()}
+            stamps = {"own": partition.output_digest(), "upstream": partition.input_digest()}
             if (
                 partition.entry.error
                 or partition.season in planned
@@ -129,8 +129,8 @@ class Reporter:
         due = {}
         for partition in self.partitions():
             told = self._stamps.get(str(partition.season), {})
-            if told.get("own") != (own := partition.own_stamp()):
-                upstream = partition.upstream_stamp()
+            if told.get("own") != (own := partition.output_digest()):
+                upstream = partition.input_digest()
                 due[partition] = {"own": own, "upstream": told.get("upstream", upstream)}
                 if not (partition.entry.error and self._has_materialization(partition)):
                     yield from self._materializations(partition, due[partition]["upstream"] == upstream)
@@ -148,9 +148,9 @@ class Reporter:
         write_json(self._path, self._stamps)
 
     def is_behind(self) -> bool:
-        return any(self._stamps.get(str(p.season), {}).get("own") != p.own_stamp() for p in self.partitions())
+        return any(self._stamps.get(str(p.season), {}).get("own") != p.output_digest() for p in self.partitions())
 
-    def told_of_what_is_gone(self) -> bool:
+    def reported_a_deleted_season(self) -> bool:
         return bool(set(self._stamps) - {str(partition.season) for partition in self.partitions()})
 
     def _finish(self, due: dict[Partition, Any]) -> Iterator[Event]:

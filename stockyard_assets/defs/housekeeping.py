@@ -24,8 +24,11 @@ RECENT_RUNS = 100
 DIED = "The process of this run is gone, as when its terminal is closed. Nothing stored is lost: run it again."
 
 
-def keep_house(store: Store, instance: dg.DagsterInstance, on_restart: bool = False) -> str:
-    """Says what it did. A live run holds the folder's lock, so nothing is touched while the lock is taken."""
+def reconcile_statuses(store: Store, instance: dg.DagsterInstance, on_restart: bool = False) -> str:
+    """Fails dead runs, makes the UI match the files, and returns a sentence for the sensor's log.
+
+    It does nothing while a live run holds the folder's lock.
+    """
     try:
         with FileLock(store.lock_file, timeout=0):
             fail_dead_runs(instance, grace_seconds=0 if on_restart else SECONDS_OF_SILENCE)
@@ -73,7 +76,7 @@ def match_the_files(store: Store, instance: dg.DagsterInstance, unfinished: Sequ
         planned = {season for run in unfinished for season in _planned(run, step)}
         wrong = {asset: _misreported(step, store, asset, instance, planned) for asset in step.assets}
         phantoms = [a for a, found in wrong.items() if not all(Partition(step, store, s).exists(a) for s in found)]
-        if phantoms := list(step.assets) if reporter.told_of_what_is_gone() else phantoms:
+        if phantoms := list(step.assets) if reporter.reported_a_deleted_season() else phantoms:
             wiped.add(step)
         # What the UI calls out of date is judged against the dependencies' events, which a wipe replaces.
         if wiped & {step, *step.deps}:

@@ -20,8 +20,8 @@ from stockyard_assets.store.lock import locked
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.upgrade import upgrade
 
-# A failure of one of these shows that the settings cannot be loaded.
-TRY_THE_SETTINGS = {"raw_pitches", "device_pitches", "reported_lines", "training_plan"}
+# If one of these fails, new settings are taken to be at fault, and the old ones are restored.
+STEPS_THAT_TEST_SETTINGS = {"raw_pitches", "device_pitches", "reported_lines", "training_plan"}
 
 
 class Savant(dg.ConfigurableResource):
@@ -64,7 +64,7 @@ class DataFolder(dg.ConfigurableResource):
             return result_of_run(context.instance, context.run.run_id).failed_steps
 
         try:
-            with locked_with_catalogue(self.store), settings_on_trial(self.store, self._settings(), failed_steps):
+            with locked_with_catalogue(self.store), provisional_settings(self.store, self._settings(), failed_steps):
                 yield self
         except StockyardError as error:
             raise dg.Failure(str(error)) from None
@@ -96,7 +96,7 @@ def with_sources(store: Store, settings: Settings, sources: list[Path]) -> Setti
 
 
 @contextmanager
-def settings_on_trial(store: Store, settings: Settings, failed_steps: Callable[[], set[str]]) -> Iterator[None]:
+def provisional_settings(store: Store, settings: Settings, failed_steps: Callable[[], set[str]]) -> Iterator[None]:
     """Save the settings for a run. Any that turn out not to work are not kept, or every later run would fail."""
     previous = Settings.load(store)
     # A new folder keeps them in any case, or its next run would start to download MLB.
@@ -105,7 +105,7 @@ def settings_on_trial(store: Store, settings: Settings, failed_steps: Callable[[
     try:
         yield
     finally:
-        if settings != previous and failed_steps() & TRY_THE_SETTINGS and had_a_source:
+        if settings != previous and failed_steps() & STEPS_THAT_TEST_SETTINGS and had_a_source:
             previous.save(store)
 
 

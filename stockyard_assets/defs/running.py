@@ -42,7 +42,7 @@ def _seasons(step: Step, store: Store, asked: Collection[int] | None) -> Sequenc
         try:
             offered = {*step.source_seasons(store), *(s for table in step.tables for s in store.seasons(table))}
         except StockyardError:
-            # The fault is in no one season. It is met again, and shown, on the latest alone.
+            # The sources could not be listed. Only the latest season is built, so that the error is shown once.
             return [max(asked or [*filter(None, known)] or [today().year])]
         for season in set(known) - offered:
             # It has no rows and no source, so an old failure to load it no longer stands.

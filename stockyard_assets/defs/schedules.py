@@ -8,7 +8,7 @@ from datetime import datetime
 import dagster as dg
 
 from stockyard_assets.baseball.calendar import TIME_ZONE, today
-from stockyard_assets.defs.housekeeping import keep_house
+from stockyard_assets.defs.housekeeping import reconcile_statuses
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.jobs import JOBS
 from stockyard_assets.defs.resources import StatsApi
@@ -47,7 +47,7 @@ def yearly_retrain() -> dg.RunRequest | dg.SkipReason:
 @dg.sensor(minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
 def keep_status_true(context: dg.SensorEvaluationContext) -> dg.SkipReason:
     """Fails any run whose process has died, and after each run makes every asset's status agree with the files."""
-    return dg.SkipReason(keep_house(_store(), context.instance))
+    return dg.SkipReason(reconcile_statuses(_store(), context.instance))
 
 
 @dg.run_failure_sensor(default_status=dg.DefaultSensorStatus.RUNNING, monitor_all_code_locations=True)

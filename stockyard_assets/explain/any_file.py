@@ -7,7 +7,7 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.documents import build_meta
 from stockyard_assets.explain.era import Innings
 from stockyard_assets.explain.explanations import UNIT_TABLES, Explanations
-from stockyard_assets.explain.units import Season, explain_bullpen, explain_season
+from stockyard_assets.explain.units import GradedSeason, explain_bullpen, explain_season
 from stockyard_assets.grades.any_file import GradedFile
 from stockyard_assets.models.bundle import Bundle
 from stockyard_assets.store.tables.shap import UNIT_FEATURES
@@ -16,7 +16,7 @@ from stockyard_assets.store.tables.shap import UNIT_FEATURES
 def explain_file(graded: GradedFile, bundle: Bundle, constants: pd.DataFrame) -> Explanations:
     """A pitch type with any game pitches is explained by those. One from a bullpen has Stuff alone."""
     if (pitches := graded.pitches[graded.grades["stuff_rv"].notna()]).empty:
-        raise StockyardError(f"There is no Stuff+ or Pitching+ to explain. {' '.join(graded.notes[1:2])}")
+        raise StockyardError(f"There is no Stuff+ or Pitching+ to explain. {' '.join(graded.notes)}")
     seasons, through = {}, {}
     for season, rows in pitches.groupby("season"):
         in_games = rows[rows["located"]]
@@ -26,7 +26,7 @@ def explain_file(graded: GradedFile, bundle: Bundle, constants: pd.DataFrame) ->
             parts = [
                 explain_season(
                     bundle,
-                    Season(
+                    GradedSeason(
                         in_games,
                         graded.grades.loc[in_games.index],
                         constants,

@@ -18,7 +18,8 @@ LEAST_INVENTED = {"stuff": 0.7, "pitching": 0.1}
 IRREPLACEABLE_SHARE, IRREPLACEABLE_Z = 0.25, 3.5
 OUTLINE = ("speed_mph", "ride_in", "run_in", "release_height_ft", "arm_angle_deg", "fastball_speed_mph")
 VARIED = [c.name for c in (*STUFF_INPUTS, *HABIT_INPUTS) if c.name not in ("same_hand", "lefty")]
-VARIATION = 0.55
+# An invented pitch moves by this share of the gap between two real ones.
+NUDGE_SHARE = 0.55
 
 
 @dataclass(frozen=True)
@@ -79,5 +80,5 @@ def _invent(pitches: pd.DataFrame, rows: np.ndarray, count: int, random: np.rand
     first, last = (np.searchsorted(kind[rows], kind[chosen], side) for side in ("left", "right"))
     one, other = (rows[random.integers(first, last)] for _ in range(2))
     varied = {name: pitches[name].to_numpy() for name in VARIED if name in pitches}
-    nudged = {name: values[chosen] + VARIATION * (values[one] - values[other]) for name, values in varied.items()}
+    nudged = {name: values[chosen] + NUDGE_SHARE * (values[one] - values[other]) for name, values in varied.items()}
     return pitches.drop(columns=list(varied)).take(chosen).assign(**nudged)

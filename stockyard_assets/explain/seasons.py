@@ -4,8 +4,8 @@ from stockyard_assets.baseball.calendar import is_closed
 from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
 from stockyard_assets.compute.memory import release_memory
-from stockyard_assets.explain.era import fit_innings
-from stockyard_assets.explain.units import Season
+from stockyard_assets.explain.era import fit_pace
+from stockyard_assets.explain.units import GradedSeason
 from stockyard_assets.features.stored import read_for, read_regular_season
 from stockyard_assets.grades.scale import has_own_mean
 from stockyard_assets.grades.seasons import stored_recalibration
@@ -21,7 +21,7 @@ GRADE_COLUMNS = [
 ]
 
 
-def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
+def stored_season(store: Store, bundle: Bundle, season: int) -> GradedSeason:
     pitches = read_regular_season(store, season, None, ["outcome"])
     release_memory()
     grades = read_for(pitches, store, PITCH_GRADES, season, GRADE_COLUMNS, ONLY_REGULAR)
@@ -29,12 +29,12 @@ def stored_season(store: Store, bundle: Bundle, season: int) -> Season:
     games, lines, constants = (
         store.read(table, season) for table in (GAME_LINES, REPORTED_LINES, PLUS_SCALE_CONSTANTS)
     )
-    return Season(
+    return GradedSeason(
         pitches=pitches,
         grades=grades,
         recalibration=stored_recalibration(store, bundle, season),
         constants=constants,
-        innings=fit_innings(pitches[["pitcher", "outcome"]], games, lines, has_own_mean(constants)),
+        innings=fit_pace(pitches[["pitcher", "outcome"]], games, lines, has_own_mean(constants)),
         names=store.read(PITCHERS, season).set_index("pitcher")["name"],
         is_mlb=Settings.load(store).league == MLB,
         cache=None if is_closed(season) else store.root / "cache" / "shap",

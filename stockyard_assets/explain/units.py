@@ -37,7 +37,7 @@ MIN_PITCHES_AN_INNING = 5
 
 
 @dataclass(frozen=True)
-class Season:
+class GradedSeason:
     """One season's graded pitches, with what puts them on its scale."""
 
     pitches: pd.DataFrame
@@ -52,7 +52,7 @@ class Season:
     """A folder in which to keep SHAP values, for a season that will be explained again with more games."""
 
 
-def explain_season(bundle: Bundle, season: Season) -> dict[Table, pd.DataFrame]:
+def explain_season(bundle: Bundle, season: GradedSeason) -> dict[Table, pd.DataFrame]:
     pitches, grades = Grader.of(bundle).with_estimates(season.pitches), season.grades
     unit, units = _units_of(pitches)
     parts = outcome_parts(pitches, grades, bundle.run_values)

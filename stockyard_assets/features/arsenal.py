@@ -6,6 +6,7 @@ import pandas as pd
 from stockyard_assets.baseball.vocabulary import PITCH_GROUPS, PITCH_TYPES
 from stockyard_assets.compute.groups import Groups, Prior, lookup, pooled_spread
 from stockyard_assets.features.delivery import Columns
+from stockyard_assets.features.shape import SHAPE_UNITS
 
 GROUP_OF = {code: PITCH_GROUPS.index(group) for code, (_, group) in PITCH_TYPES.items()}
 TYPE_NUMBER = {code: number for number, code in enumerate(PITCH_TYPES)}
@@ -29,7 +30,7 @@ def describe_arsenal(pitches: pd.DataFrame, delivery: Columns, regular: np.ndarr
         "group": np.where(primary & (type_number == TYPE_NUMBER["FC"]), GROUP_OF["FF"], group),
     }
     thrown_today = outings.total(primary)
-    for quantity, unit in (("speed", "mph"), ("ride", "in"), ("run", "in")):
+    for quantity, unit in SHAPE_UNITS.items():
         values = delivery[f"{quantity}_{unit}"]
         season = pitchers.mean(values, primary & counted)
         game = (outings.total(values * primary) + GAME_PRIOR_PITCHES * season) / (thrown_today + GAME_PRIOR_PITCHES)

@@ -61,9 +61,9 @@ def measure_delivery(pitches: pd.DataFrame, regular: np.ndarray) -> Columns:
     own_extension = filled(_measured(pitches, "extension_ft"), np.nan)
     extension = or_else(own_extension, TYPICAL_EXTENSION_FT)
     height, side = pitches["release_height_ft"].to_numpy(), pitches["release_x_ft"].to_numpy() * to_arm
-    # A least-squares fit on 2023-24, from pitch to pitch within one pitcher.
-    own_swing = 11.7 * height - 3.36 * side + 2.05 * extension
-    own_angle = own_swing + filled(_measured(pitches, "arm_angle_deg") - own_swing, np.nan)
+    # How arm angle moves with the release within one pitcher, by least squares on 2023-24. His own offset is added.
+    from_release = 11.7 * height - 3.36 * side + 2.05 * extension
+    own_angle = from_release + filled(_measured(pitches, "arm_angle_deg") - from_release, np.nan)
     tilt = np.radians(180 - _measured(pitches, "spin_axis_deg")) * to_arm
     tilt = np.arctan2(filled(np.sin(tilt), np.nan), filled(np.cos(tilt), np.nan))
     return {

@@ -7,11 +7,11 @@ from stockyard_assets.baseball import physics
 from stockyard_assets.baseball.flight import ACCELERATION, VELOCITY
 from stockyard_assets.compute.groups import Groups, or_else
 from stockyard_assets.features.delivery import Columns
+from stockyard_assets.features.shape import SHAPE_UNITS
 
-SHAPE = (("speed", "mph"), ("ride", "in"), ("run", "in"))
 # One pitch type leaves the hand at angles that vary by about this much, up and across.
 ANGLE_SPREAD_DEG = 1.0
-# A batter allows for every real pitch alike. Usage beyond this says what is working, and so would carry results.
+# Usage is capped: pitchers throw more of what has been working, so uncapped usage would leak results into a grade.
 LARGEST_SHARE = 0.15
 
 
@@ -20,7 +20,7 @@ def describe_disguise(pitches: pd.DataFrame, delivery: Columns, regular: np.ndar
     pitchers = Groups(pitches["pitcher"], delivery["lefty"])
     sides, pitch_type = Groups(pitchers.codes, pitches["stand"]), pd.factorize(pitches["pitch_type"])[0]
     types, repertoire = Groups(pitchers.codes, pitch_type), Groups(sides.codes, pitch_type)
-    shape = np.array([delivery[f"{name}_{unit}"] for name, unit in SHAPE], np.float32)
+    shape = np.array([delivery[f"{name}_{unit}"] for name, unit in SHAPE_UNITS.items()], np.float32)
     usual_shape = np.array([types.mean(values, types.preferring(regular)) for values in shape], np.float32)
     angles, counted = _release_angles(pitches, delivery["extension_ft"]), sides.preferring(regular)
     share = np.minimum(repertoire.total(counted) / sides.total(counted), LARGEST_SHARE)
@@ -41,7 +41,9 @@ def describe_disguise(pitches: pd.DataFrame, delivery: Columns, regular: np.ndar
         own[rows] += weight * (pitch_type[rows] == number)
         expected[:, rows] += weight * his[3:]
     columns = {"recognisable": own / total}
-    for (name, unit), values, guess, mean in zip(SHAPE, shape, expected / total, usual_shape, strict=True):
+    for (name, unit), values, guess, mean in zip(
+        SHAPE_UNITS.items(), shape, expected / total, usual_shape, strict=True
+    ):
         columns |= {f"{name}_surprise_{unit}": values - guess, f"{name}_over_usual_{unit}": values - mean}
     return columns
 

@@ -12,9 +12,10 @@ from stockyard_assets.features.habits import describe_habits
 from stockyard_assets.features.location import describe_location
 from stockyard_assets.features.sequence import describe_sequence
 from stockyard_assets.features.shape import describe_shape
-from stockyard_assets.pitches.eligibility import DELIVERY, FLIGHT, GRADED, is_regular
+from stockyard_assets.pitches.eligibility import FLIGHT, GRADED, is_regular
 from stockyard_assets.store.schema import FLOAT32
 from stockyard_assets.store.tables.features import PITCH_FEATURES, PITCH_IDENTITY
+from stockyard_assets.store.tables.pitches import DELIVERY
 
 # All that is known when the ball reaches the plate. Features are built from these columns alone.
 KNOWN_BEFORE_THE_SWING = [

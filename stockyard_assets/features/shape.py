@@ -5,6 +5,7 @@ import numpy as np
 from stockyard_assets.baseball import physics
 from stockyard_assets.features.delivery import Columns
 
+SHAPE_UNITS = {"speed": "mph", "ride": "in", "run": "in"}
 # A fastball with no seam effects breaks about this far, roughly along the arm.
 FASTBALL_BREAK_IN = 17.5
 BREAK_ABOVE_ARM_DEG = 14

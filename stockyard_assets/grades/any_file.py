@@ -41,6 +41,12 @@ class GradedFile:
     thrown: pd.DataFrame
     """Every row that was read, as in `pitches`. Here and in `grades`, one that came with no date has none."""
 
+    @property
+    def pitches_with_stuff(self) -> pd.DataFrame:
+        """The features of those that have a Stuff+. One with no Pitching+ has no `zone_x`."""
+        located = self.pitches["zone_x"].where(self.grades["pitching_rv"].notna())
+        return self.pitches.assign(zone_x=located)[self.grades["stuff_rv"].notna()]
+
 
 def grade_file(given: GivenPitches, bundle: Bundle, history: Store | None) -> GradedFile:
     names = name_pitchers(given.pitches, known_names(history) if history else pd.Series(dtype="str"))

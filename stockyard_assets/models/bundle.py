@@ -31,7 +31,7 @@ class Bundle:
     """Each piece loads when first used, so that reading the card does not import XGBoost."""
 
     folder: Path
-    aside: str = ""
+    fallback_reason: str = ""
     """Why this bundle is used, where another would be expected."""
 
     @cached_property
@@ -102,7 +102,7 @@ class Bundle:
 
     def describe(self) -> str:
         origin = "the shipped model" if self.is_shipped else "this folder's champion"
-        return f"{origin} {self.id}, trained on {', '.join(map(str, self.seasons))}{self.aside}"
+        return f"{origin} {self.id}, trained on {', '.join(map(str, self.seasons))}{self.fallback_reason}"
 
     def copy_to(self, folder: Path) -> Bundle:
         # The card goes last: a bundle without one is unfinished.

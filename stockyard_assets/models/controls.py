@@ -15,11 +15,17 @@ from stockyard_assets.models.stages import STAGES, log_odds, sigmoid, totals_by
 
 CONTROL_FEATURES = ["season", "game_pk", "park", "same_hand", "zone_x", "zone_z"]
 CONTROL_TARGETS = ["batter", "catcher"]
-# control: (its column, and for each stage that it touches, the evidence needed to move half way).
+# By stage: how much evidence, as Fisher information, moves an effect half way from 0 to what was seen.
+BATTER_EVIDENCE = {
+    **{"swing": 10, "called_strike": 100, "whiff": 8, "foul": 40},
+    **{"home_run": 5, "hit": 30, "extra_bases": 20, "triple": 50},
+}
+PARK_EVIDENCE = dict.fromkeys(STAGES, 100) | {"swing": 1000, "called_strike": 1000, "whiff": 500, "foul": 500}
+# Each control's column, and that evidence for the stages that it touches.
 # Savant does not name the umpire, but each game has one.
 CONTROLS = {
-    "batter": ("batter", dict(zip(STAGES, (10, 100, 8, 40, 5, 30, 20, 50), strict=True))),
-    "park": ("park", dict(zip(STAGES, (1000, 1000, 500, 500, 100, 100, 100, 100), strict=True))),
+    "batter": ("batter", BATTER_EVIDENCE),
+    "park": ("park", PARK_EVIDENCE),
     "catcher": ("catcher", {"called_strike": 40}),
     "umpire": ("game_pk", {"called_strike": 25}),
 }

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.baseball.calendar import SHORT_SEASON, SHORT_SEASON_SHARE, is_over
+from stockyard_assets.baseball.calendar import LAST_WEEK, SHORT_SEASON, SHORT_SEASON_SHARE, is_over
 from stockyard_assets.baseball.teams import MLB_TEAMS
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.compute.groups import starts_of_runs
@@ -18,8 +18,6 @@ MIN_SHARE_STORED = 0.99
 GAMES_IN_A_SEASON, TEAMS = 2430, 30
 # A few rained-out games are never made up.
 GAMES_NOT_MADE_UP = 4
-# A season stored up to this day was meant to be whole. One that stops sooner is only behind.
-LAST_WEEK = (9, 26)
 COUNTS = ["plate_appearances", "missing_plate_appearances"]
 
 
@@ -41,6 +39,7 @@ def season_completeness(games: pd.DataFrame, parks: Set[str], schedule: pd.DataF
     if len(schedule):
         played = regular_season(schedule[schedule["game_date"] <= through])
         absent = int((~played["game_pk"].isin(games["game_pk"])).sum())
+    # A season stored up to its last week was meant to be whole. One that stops sooner is only behind.
     elif len(parks & MLB_TEAMS) >= TEAMS and is_over(season, today) and through >= pd.Timestamp(season, *LAST_WEEK):
         short = round(GAMES_IN_A_SEASON * (SHORT_SEASON_SHARE if season == SHORT_SEASON else 1)) - len(games)
         absent = short if short > GAMES_NOT_MADE_UP else 0

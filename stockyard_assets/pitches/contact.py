@@ -13,7 +13,7 @@ PULL_EDGES_DEG = np.array([-30, -15, 0, 15, 30])
 # The first layer is for balls whose direction is unknown, and holds all of them together.
 GRID = (len(PULL_EDGES_DEG) + 2, len(EXIT_SPEEDS_MPH), len(LAUNCH_ANGLES_DEG))
 LAYER = GRID[1] * GRID[2]
-# In balls: how far a direction leans on all directions together, and a cell's double plays on none.
+# In batted balls. The first shrinks a direction toward all directions, and the second the double plays' gain toward 0.
 DIRECTION_PRIOR, RUNNERS_PRIOR = 0.3, 0.3
 
 

@@ -5,7 +5,7 @@ from datetime import date
 
 import pandas as pd
 
-from stockyard_assets.baseball.calendar import SHORT_SEASON, is_over
+from stockyard_assets.baseball.calendar import LAST_WEEK, SHORT_SEASON, is_over
 from stockyard_assets.baseball.vocabulary import POSTSEASON, REGULAR_SEASON
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.pitches import PITCHES
@@ -47,4 +47,4 @@ def season_coverage(store: Store, season: int, today: date) -> Coverage:
         and len(days) >= MIN_SHARE_OF_DAYS * (last_day - opening_day).days
     )
     over = is_over(season, today) or rows["game_type"].isin(POSTSEASON).any()
-    return Coverage(bool(whole_league), bool(whole_league and over and last_day >= pd.Timestamp(season, 9, 26)))
+    return Coverage(bool(whole_league), bool(whole_league and over and last_day >= pd.Timestamp(season, *LAST_WEEK)))

@@ -1,5 +1,7 @@
 """Which pitches get a grade. Every other is counted under a reason."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -10,12 +12,11 @@ from stockyard_assets.check_result import CheckResult
 from stockyard_assets.compute.groups import Groups
 from stockyard_assets.sources.contradictions import WRONG_SIDE_FT
 from stockyard_assets.sources.savant.adapter import SAVANT
-from stockyard_assets.store.tables.pitches import PITCHES
+from stockyard_assets.store.tables.pitches import DELIVERY, PITCHES
 
 GRADED, NOT_A_PITCH, NO_FASTBALL, OTHER_LEAGUE = "graded", "not a pitch", "no fastball", "other league"
 BULLPEN, NO_SITUATION, UNSCORED = "bullpen", "no batter, count or call", "no PlayResult or RunsScored"
 MIN_SHARE_GRADED = 0.98
-DELIVERY = ("speed_mph", "release_x_ft", "release_height_ft", "horizontal_break_in", "induced_vertical_break_in")
 FLIGHT = ("plate_x_ft", "plate_z_ft", *VELOCITY, *ACCELERATION)
 BOUNDS = {column.name: column.bounds for column in PITCHES.columns if column.bounds}
 
@@ -45,7 +46,7 @@ def pitch_status(pitches: pd.DataFrame) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, categories=pd.Index([*reasons, GRADED, NO_FASTBALL, NO_SITUATION]))
 
 
-def within_bounds(pitches: pd.DataFrame, names: tuple[str, ...]) -> np.ndarray:
+def within_bounds(pitches: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
     inside = np.ones(len(pitches), bool)
     for name in names:
         values, (low, high) = pitches[name].to_numpy(), BOUNDS[name]

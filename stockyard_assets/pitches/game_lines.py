@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.outcomes import FIELD_OUT, SWINGING_STRIKE, WALKS, outcomes_of
+from stockyard_assets.baseball.rates import EARNED_SHARE_OF_RUNS
 from stockyard_assets.compute.groups import Groups, starts_of_runs
+from stockyard_assets.pitches.completeness import MIN_SHARE_STORED
 from stockyard_assets.pitches.eligibility import regular_season
 from stockyard_assets.pitches.holes import HOLE_COLUMNS
 from stockyard_assets.pitches.innings import INNING_OVER, Flow
@@ -15,8 +17,6 @@ COUNTED = [
     *("pitches", "batters", "outs", "strikeouts", "walks", "hit_batters", "home_runs"),
     *("whiffs", "fly_balls", "infield_flies", "runs"),
 ]
-EARNED_SHARE_OF_RUNS = 0.92
-TYPICAL_ERA, MIN_LEAGUE_OUTS = 4.15, 9_000
 # Runs per nine innings for one such event an inning.
 FIP_WEIGHTS = {"home_runs": 13, "walks": 3, "hit_batters": 3, "strikeouts": -2}
 GAME_LINE_COLUMNS = [
@@ -63,7 +63,11 @@ def _throws_first_pitch(pitches: pd.DataFrame, flow: Flow) -> np.ndarray:
 
 
 def missing_batters(pitches: pd.DataFrame, flow: Flow) -> np.ndarray:
-    """A hole counts for the pitcher before it, unless he ended the inning, and for one who appears after it."""
+    """The missing plate appearances, by pitch.
+
+    A gap is charged to the pitcher before it, unless he had ended the inning. It is also charged to one who next
+    appears with outs or runners, since he may have faced those batters.
+    """
     holes, inning_goes_on = flow.holes, flow.state // 8 + flow.outs < 3
     leading = holes.before + np.roll(holes.after * ~np.roll(starts_of_runs(pitches["game_pk"].to_numpy()), -1), 1)
     resumes = starts_of_runs(flow.half_inning, pitches["pitcher"].to_numpy()) & (flow.state > 0)
@@ -94,9 +98,20 @@ def fip_runs(totals: pd.DataFrame, events: Iterable[str] = FIP_WEIGHTS) -> pd.Se
     return sum(FIP_WEIGHTS[event] * totals[event] for event in events)
 
 
-def league_era(game_lines: pd.DataFrame) -> float:
-    outs = game_lines["outs"].sum()
-    return 27 * EARNED_SHARE_OF_RUNS * game_lines["runs"].sum() / outs if outs >= MIN_LEAGUE_OUTS else TYPICAL_ERA
+def has_holes(missing_batters: pd.Series, batters: pd.Series) -> pd.Series:
+    """Whether so many of a pitcher's batters are missing that his totals, such as innings, are unknown."""
+    return missing_batters > (1 - MIN_SHARE_STORED) * batters
+
+
+def box_score_rates(totals: pd.DataFrame) -> dict[str, pd.Series]:
+    """From each pitcher's sums of `COUNTED` and `missing_batters`."""
+    batters = totals["batters"].where(totals["batters"] > 0)
+    return {
+        "innings": (totals["outs"] / 3).mask(has_holes(totals["missing_batters"], totals["batters"])),
+        "strikeout_rate": totals["strikeouts"] / batters,
+        "walk_rate": totals["walks"] / batters,
+        "whiff_rate": totals["whiffs"] / totals["pitches"],
+    }
 
 
 def per_inning_on_scale(runs: pd.Series, totals: pd.DataFrame, share_of_runs: float) -> pd.Series:

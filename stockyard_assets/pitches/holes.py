@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.outcomes import OUTS_OF_EVENT
+from stockyard_assets.baseball.rates import BATTERS_AN_INNING
 from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.compute.groups import Groups, lookup, starts_of_runs
 
@@ -17,7 +18,6 @@ LOADED = 7
 REGULATION_INNINGS, OFFICIAL_INNINGS = 9, 5
 # MLB's doubleheaders were of seven innings in 2020 and 2021, as other leagues' still are, with their mercy rules.
 SHORT_GAME_INNINGS = 7
-BATTERS_A_HALF_INNING = 4.25
 # In whole seasons, about one plate appearance in 400 has no pitch. Well beyond that, such gaps are holes like the rest.
 MOST_WITHOUT_A_PITCH, ALWAYS_ALLOWED = 0.01, 2
 # Older downloads skip the numbers of automatic balls and strikes. No whole game of 2023-24 has more such faults.
@@ -76,7 +76,7 @@ def _left_in_game(
     may_be_short = (pitches["season"].isin([2020, 2021]) | (pitches["league"] != MLB)).to_numpy()
     is_last_inning = inning >= np.where(may_be_short, SHORT_GAME_INNINGS, REGULATION_INNINGS)
     half_innings_left = 2 * (REGULATION_INNINGS - inning) + top - 0.5
-    left = np.rint(BATTERS_A_HALF_INNING * half_innings_left).clip(1).astype(int)
+    left = np.rint(BATTERS_AN_INNING * half_innings_left).clip(1).astype(int)
     called_early = ends_game & (inning >= OFFICIAL_INNINGS) & ~is_last_inning & may_end_half & (lead != 0)
     return np.where(ends_game & ~(decided & is_last_inning), left, 0), called_early
 

@@ -28,7 +28,7 @@ from stockyard_assets.pitches.holes import HOLE_COLUMNS
 from stockyard_assets.pitches.innings import INNING_OVER, Flow
 
 COUNTS = 12
-# A plate appearance ends in one of the five outcomes in play, or one of these, which borrow two spare positions.
+# Endings reuse the outcomes' positions: a walk or a hit batter is kept at BALL, and a strikeout at SWINGING_STRIKE.
 FREE_PASS, STRIKEOUT = BALL, SWINGING_STRIKE
 ENDINGS = dict.fromkeys((*WALKS, "hit_by_pitch"), FREE_PASS) | {"strikeout": STRIKEOUT}
 # A home team that leads stops batting, which cuts later innings short.

@@ -7,7 +7,7 @@ import pandas as pd
 from stockyard_assets.baseball.names import SUFFIXES, name_key, name_words, pitch_code
 from stockyard_assets.baseball.teams import spellings_of
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES
-from stockyard_assets.errors import StockyardError
+from stockyard_assets.errors import StockyardError, UnknownNameError
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.lines import PITCHERS, PLAYERS, REPORTED_LINES
 
@@ -39,7 +39,7 @@ def find_pitcher(
     if found.empty and len(words) > 1:
         found = _matches(words[:-1], people[people["team"].isin(spellings_of(words[-1]))])
     if found.empty:
-        raise StockyardError(f"No {role} here is called {query!r}.{_closest(words, people)}")
+        raise UnknownNameError(f"No {role} here is called {query!r}.{_closest(words, people)}")
     if likely is not None and found["pitcher"].isin(likely).any():
         found = found[found["pitcher"].isin(likely)]
     # "Jr." or a middle initial tells namesakes apart when it is typed, and never by being left out.

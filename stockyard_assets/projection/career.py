@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.calendar import SHORT_SEASON, SHORT_SEASON_SHARE, usual_last_day
+from stockyard_assets.baseball.rates import BATTERS_AN_INNING
 from stockyard_assets.store.tables.projections import SIGNALS, USAGE
 
 # What a season counts for beside the next. Speed and role are known at once, so for them only the latest matters.
 DECAY, FAST_DECAY, INNINGS_TO_KNOW_A_ROLE = 0.65, 0.15, 30
 # Innings of league-average pitching added to each rate: the noisier the rate, the more.
-BALLAST_INNINGS = {
+PRIOR_INNINGS = {
     **{"strikeouts": 40, "whiffs": 16, "walks": 70, "home_runs": 300, "fly_balls": 60, "runs": 400},
     **{"speed": 0.5, "starts": 0.5},
 }
-# Form comes and goes by the season, so however long one is, it says no more of these rates than this many innings.
+# True strikeout and whiff rates drift between seasons, so one season's weight levels off at this many innings.
 FORM_INNINGS = {"strikeouts": 200, "whiffs": 200}
-BATTERS_AN_INNING = 4.25
 # Grades fade by the day. Nobody pitches in winter, so a year counts as fewer days than it has.
 HALF_LIFE_DAYS, DAYS_A_YEAR = 130, 260
 SEASON_DAYS, RECENT_DAYS, RECENT_GAMES = 186, 35, 4
@@ -72,7 +72,7 @@ def career_rates(samples: Mapping[int, pd.DataFrame], season: int, played: float
     def shrunk(name: str, weights: np.ndarray, toward: np.ndarray | float = 0) -> np.ndarray:
         values = rates[name].clip(-8, 8) - toward
         sample = np.bincount(who, weights * ~np.isnan(values))
-        return np.bincount(who, weights * np.nan_to_num(values)) / (sample + BALLAST_INNINGS[name])
+        return np.bincount(who, weights * np.nan_to_num(values)) / (sample + PRIOR_INNINGS[name])
 
     weights = innings * season_weights(seasons, season, played) * DECAY**wait
     career = {name: shrunk(name, weights / (1 + innings / FORM_INNINGS.get(name, np.inf))) for name in rates}

@@ -3,9 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.baseball.rates import era
 from stockyard_assets.compute.groups import mean_over_pitches
-from stockyard_assets.pitches.completeness import MIN_SHARE_STORED
-from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS, fip, fip_runs, per_inning_on_scale
+from stockyard_assets.pitches.game_lines import (
+    COUNTED,
+    box_score_rates,
+    fip,
+    fip_runs,
+    per_inning_on_scale,
+)
 
 # Pitchers share 430 wins over a season of 2,430 games.
 WAR_A_GAME = 430 / 2430
@@ -22,20 +28,16 @@ def derive_lines(games: pd.DataFrame) -> pd.DataFrame:
 def derive_rates(games: pd.DataFrame) -> pd.DataFrame:
     """The same without WAR. `sample_innings` are the stored ones, which his rates rest on, holes or not."""
     by_pitcher = games.groupby("pitcher")
-    totals = by_pitcher[COUNTED].sum()
+    totals = by_pitcher[[*COUNTED, "missing_batters"]].sum()
     expected_home_runs = totals["fly_balls"] * totals["home_runs"].sum() / max(totals["fly_balls"].sum(), 1)
-    batters, speeds = totals["batters"].clip(1), games[["pitcher", "pitches", "fastball_mph"]].dropna()
-    whole = by_pitcher["missing_batters"].sum() <= (1 - MIN_SHARE_STORED) * totals["batters"]
+    speeds = games[["pitcher", "pitches", "fastball_mph"]].dropna()
     return pd.DataFrame(
         {
             "games": by_pitcher.size(),
             "starts": by_pitcher["started"].sum(),
-            "innings": (totals["outs"] / 3).where(whole),
+            **box_score_rates(totals),
             "sample_innings": totals["outs"] / 3,
-            "strikeout_rate": totals["strikeouts"] / batters,
-            "walk_rate": totals["walks"] / batters,
-            "whiff_rate": totals["whiffs"] / totals["pitches"],
-            "era": 27 * EARNED_SHARE_OF_RUNS * totals["runs"] / totals["outs"].where(totals["outs"] > 0),
+            "era": era(totals["runs"], totals["outs"].where(totals["outs"] > 0)),
             "fip": fip(totals),
             "xfip": fip(totals.assign(home_runs=expected_home_runs) if totals["fly_balls"].any() else totals),
             "leverage": by_pitcher["leverage"].mean(),

@@ -29,7 +29,8 @@ GRADES = [
 def build_held_out_grades(store: Store, season: int) -> pd.DataFrame:
     """The champion's own grades, unless it trained on this season and the fits that it was judged by are kept.
 
-    Those grade the last training season, and the one before it, which they may know but which ends before it.
+    A champion of 2022-24, say, was judged by fits on 2022-23. Those fits grade 2023 and 2024 here, so that a
+    projection of 2024 uses no model that saw 2024.
     """
     if Settings.load(store).league != MLB:
         return pd.DataFrame()

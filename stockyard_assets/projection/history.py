@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.baseball.calendar import SHORT_SEASON
+from stockyard_assets.baseball.calendar import OVER_BY, SHORT_SEASON
 from stockyard_assets.baseball.names import name_key
 from stockyard_assets.projection.career import career_rates, recent_grades, usage
 from stockyard_assets.projection.record import WORKLOAD, Record
@@ -17,8 +17,6 @@ from stockyard_assets.store.tables.projections import (
 )
 
 STARTER_STARTS, RELIEVER_GAMES, FULL_SEASON_STARTS = 10, 30, 30
-# No regular season has run later, so lines without pitches were known by this day.
-LINES_KNOWN_BY = (10, 10)
 
 
 def build_pitcher_seasons(record: Record) -> pd.DataFrame:
@@ -28,7 +26,7 @@ def build_pitcher_seasons(record: Record) -> pd.DataFrame:
         known, to_the_end = record.before(year), record.is_stored_to_its_end(year - 1)
         last_games = known.games_of(year - 1)
         rows = before_season(known, year).join(usage(last_games if to_the_end else last_games[:0]))
-        as_of = last_games["game_date"].max() if to_the_end else pd.Timestamp(year - 1, *LINES_KNOWN_BY)
+        as_of = last_games["game_date"].max() if to_the_end else pd.Timestamp(year - 1, *OVER_BY)
         parts.append(rows.join(_outcomes(record, year, rows)).assign(as_of=as_of).reset_index())
     return pd.concat(parts, ignore_index=True).reindex(columns=PITCHER_SEASONS.names) if parts else pd.DataFrame()
 
@@ -39,7 +37,7 @@ def before_season(record: Record, year: int, played: float = 1) -> pd.DataFrame:
     last = record.seasons[year - 1]
     # A pitcher who missed all of last season may be back.
     pitchers = last.lines.index.union(past[2].lines.index) if past[2] and last.exhaustive else last.lines.index
-    rows = describe(record, pitchers, year - 1, played, ahead=True)
+    rows = rate_inputs(record, pitchers, year - 1, played, ahead=True)
     lags = []
     for lag, season in past.items():
         known = season.lines if season and season.finished else pd.DataFrame()
@@ -54,8 +52,8 @@ def before_season(record: Record, year: int, played: float = 1) -> pd.DataFrame:
     return rows.assign(role=np.select(roles, ["starter", "reliever"], "fringe"))
 
 
-def describe(record: Record, pitchers: pd.Index, year: int, played: float, ahead: bool) -> pd.DataFrame:
-    """What his rates are projected from, once the share `played` of `year` has been. `ahead` is for the next season."""
+def rate_inputs(record: Record, pitchers: pd.Index, year: int, played: float, ahead: bool) -> pd.DataFrame:
+    """The rate model's inputs by pitcher, with the share `played` of `year` over. With `ahead`, for the next season."""
     target, samples = year + ahead, {when: season.lines for when, season in record.seasons.items()}
 
     def innings_in(season: int) -> pd.Series | float:

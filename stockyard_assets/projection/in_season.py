@@ -8,7 +8,7 @@ import pandas as pd
 from stockyard_assets.pitches.completeness import MIN_SHARE_STORED
 from stockyard_assets.projection.career import estimated_innings, share_left, share_of_days_stored, usage
 from stockyard_assets.projection.derived_war import derive_war
-from stockyard_assets.projection.history import before_season, describe
+from stockyard_assets.projection.history import before_season, rate_inputs
 from stockyard_assets.projection.record import Record, counted_rates
 from stockyard_assets.store.tables.projections import RATES
 
@@ -27,7 +27,7 @@ def for_rest_of_season(record: Record, planned: pd.Series) -> pd.DataFrame:
     """From a record that ends with the season's games so far. `planned` has the pre-season innings, by pitcher."""
     year, played = max(record.seasons), share_played(record)
     games, pitchers = record.games_of(year), record.seasons[year].lines.index.union(planned.index)
-    rows = describe(record, pitchers, year, played, ahead=False).join(usage(games))
+    rows = rate_inputs(record, pitchers, year, played, ahead=False).join(usage(games))
     active = rows["days_absent"] < DAYS_UNTIL_ABSENT
     return rows.assign(
         as_of=games["game_date"].max(),

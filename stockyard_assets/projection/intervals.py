@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from stockyard_assets.baseball.rates import BATTERS_AN_INNING
 from stockyard_assets.grades.rollups import Z_90
-from stockyard_assets.projection.career import BATTERS_AN_INNING
 from stockyard_assets.projection.conformal import LocalQuantiles
 from stockyard_assets.projection.rates import unproven
 from stockyard_assets.projection.war_model import WarQuantiles
@@ -15,7 +15,7 @@ from stockyard_assets.projection.workload import MOST_INNINGS
 from stockyard_assets.store.tables.projections import MIN_INNINGS, RATES
 
 # The variance of one inning's ERA or FIP, for each run of its mean, from the gap between odd and even games.
-LUCK_A_RUN = {"era": 18.0, "fip": 8.0}
+INNING_VARIANCE_A_RUN = {"era": 18.0, "fip": 8.0}
 LONG_START = 7
 # Sampling error could otherwise make a true level look certain. This is the luck of a thousand innings.
 SUREST_INNINGS = 1000
@@ -33,7 +33,7 @@ class RateInterval(BaseModel):
     @classmethod
     def of(cls, rows: pd.DataFrame, rate: str, horizon: str) -> RateInterval:
         """What luck cannot account for, of the squared misses, is doubt about the pitcher."""
-        miss, an_inning = rows[f"actual_{rate}"] - rows[rate], _luck(rows, rate)
+        miss, an_inning = rows[f"actual_{rate}"] - rows[rate], _sampling_variance(rows, rate)
         beyond_luck = (miss**2 - an_inning / rows["outcome_innings"]) / _inexperience(rows)
         weights = (rows["outcome_innings"] / (rows["outcome_innings"] + 100)) ** 2
         doubt = max(float(np.average(beyond_luck, weights=weights)), an_inning.mean() / SUREST_INNINGS)
@@ -90,9 +90,13 @@ def expected_innings(rows: pd.DataFrame, horizon: str) -> np.ndarray:
     return np.hypot(rows["innings"].to_numpy(float), MIN_INNINGS[horizon])
 
 
-def _luck(rows: pd.DataFrame, rate: str) -> pd.Series:
+def _sampling_variance(rows: pd.DataFrame, rate: str) -> pd.Series:
     """The variance of the rate over one inning."""
-    return LUCK_A_RUN[rate] * rows[rate] if rate in LUCK_A_RUN else rows[rate] * (1 - rows[rate]) / BATTERS_AN_INNING
+    return (
+        INNING_VARIANCE_A_RUN[rate] * rows[rate]
+        if rate in INNING_VARIANCE_A_RUN
+        else rows[rate] * (1 - rows[rate]) / BATTERS_AN_INNING
+    )
 
 
 def _inexperience(rows: pd.DataFrame) -> np.ndarray:
@@ -100,7 +104,7 @@ def _inexperience(rows: pd.DataFrame) -> np.ndarray:
 
 
 def _result_sd(rows: pd.DataFrame, rate: str, doubt: float, innings: np.ndarray) -> np.ndarray:
-    return np.sqrt(doubt * _inexperience(rows) + _luck(rows, rate).to_numpy() / innings)
+    return np.sqrt(doubt * _inexperience(rows) + _sampling_variance(rows, rate).to_numpy() / innings)
 
 
 def _pace(rows: pd.DataFrame) -> np.ndarray:

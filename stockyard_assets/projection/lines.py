@@ -16,8 +16,8 @@ from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.lines import GAME_LINES, PITCHERS, PITCHING_LINES, PLAYERS, REPORTED_LINES
 from stockyard_assets.store.tables.pitches import PITCHES, SEASON_COMPLETENESS
 
-# An export with no minimum has cameos, and plenty of pitchers who never started.
-CAMEO_INNINGS, MIN_SHARE_OF_RELIEVERS = 5, 0.25
+# An export lists every pitcher if someone in it threw very few innings, and plenty never started.
+FEW_INNINGS, MIN_SHARE_OF_RELIEVERS = 5, 0.25
 # Reported lines this far behind the pitches were exported in mid-season.
 MIN_SHARE_OF_INNINGS = 0.9
 
@@ -28,7 +28,7 @@ def season_lines(store: Store, season: int) -> pd.DataFrame:
         return pd.DataFrame(columns=PITCHING_LINES.names)
     lines = _reported(store, season)
     final, coverage = is_over(season, today()), season_coverage(store, season, today())
-    everyone = lines["innings"].min() < CAMEO_INNINGS and (lines["starts"] == 0).mean() >= MIN_SHARE_OF_RELIEVERS
+    everyone = lines["innings"].min() < FEW_INNINGS and (lines["starts"] == 0).mean() >= MIN_SHARE_OF_RELIEVERS
     if coverage.whole_league:
         games = store.read(GAME_LINES, season)
         derived = derive_lines(games).assign(name=store.read(PITCHERS, season).set_index("pitcher")["name"])

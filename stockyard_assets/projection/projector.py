@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from stockyard_assets.projection.intervals import Intervals, RateInterval, WorkloadIntervals
 from stockyard_assets.projection.rates import MIN_ROWS, RateModel, fit_rates
 from stockyard_assets.projection.regression import Linear
-from stockyard_assets.projection.workload import InningsModel, fit_innings, fit_worth, with_war
+from stockyard_assets.projection.workload import InningsModel, fit_innings, fit_war_an_inning, with_war
 from stockyard_assets.store.tables.projections import MIN_INNINGS, PITCHER_SEASONS, RATES, REST_OF_SEASON, WHOLE_SEASON
 
 SHIPPED = Path(__file__).with_suffix(".json")
@@ -63,7 +63,9 @@ def fit_projector(rows: pd.DataFrame, season: int, shipped: Projector | None) ->
         if len(unseen) < len(part) or unseen.empty:
             unseen = pd.concat([unseen, innings[horizon].predict(part.drop(unseen.index), horizon)])
         parts[horizon] = part.join(unseen)
-    worth = shipped.worth if shipped and not is_own[WHOLE_SEASON] else fit_worth(_with_totals(parts[WHOLE_SEASON]))
+    worth = (
+        shipped.worth if shipped and not is_own[WHOLE_SEASON] else fit_war_an_inning(_with_totals(parts[WHOLE_SEASON]))
+    )
     intervals = {horizon: _fit_intervals(with_war(part, worth), horizon, shipped) for horizon, part in parts.items()}
     return Projector(
         through=season - 1, own_fit=is_own[WHOLE_SEASON], rates=rates, innings=innings, worth=worth, intervals=intervals

@@ -14,9 +14,9 @@ TYPICAL_AGE, NEWCOMERS_AGE = 29, 26
 # At this many innings, a career says half of what it can, and a season's result counts half in a fit.
 HALF_KNOWN_INNINGS = 60
 # Pitches after which half of a signal is trusted. Stuff is known at once; location takes weeks.
-BALLAST_PITCHES = {"stuff": 40, "stuff_whiffs": 40, "location": 400, "in_play": 200}
-BALLAST_PITCHES |= {"pitching_whiffs": 200, "home_run_chance": 300, "balls": 300}
-# The first was chosen on 2016-21, leaving out one season at a time.
+PRIOR_PITCHES = {"stuff": 40, "stuff_whiffs": 40, "location": 400, "in_play": 200}
+PRIOR_PITCHES |= {"pitching_whiffs": 200, "home_run_chance": 300, "balls": 300}
+# LINES_PENALTY was chosen by leaving out each of 2016-21 in turn.
 LINES_PENALTY, GRADES_PENALTY = 15.0, 150.0
 # With shipped weights to start from, the penalty pulls toward them, and they count for about one season.
 SHIPPED_PENALTY = 250.0
@@ -32,23 +32,24 @@ DRIVER_OF = {
     "unproven": "experience",
 }
 LEAGUE, ACTUAL = ([f"{prefix}_{rate}" for rate in RATES] for prefix in ("league", "actual"))
-LEAST = np.array([1.0, 1.0, 0.02, 0.01])
+# In the order of `RATES`.
+RATE_FLOORS = np.array([1.0, 1.0, 0.02, 0.01])
 
 
 class RateModel(BaseModel):
     lines: Linear
     usual_grades: Linear
-    """The grades that go with such lines. Only a grade's distance from them is news."""
+    """The grades that go with such lines. Only a grade's distance from them adds to the lines."""
     grades: Linear
 
     def predict(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Each rate, and the parts of the ERA. `rows` must hold the whole league of each date."""
         x = line_inputs(rows)
-        news = _news(rows, self.usual_grades.predict(x))
+        news = _grade_residuals(rows, self.usual_grades.predict(x))
         rates = rows[LEAGUE].to_numpy() + self.lines.predict(x) + self.grades.predict(news)
         parts = pd.concat([self.lines.parts(x, 0), self.grades.parts(news, 0)], axis=1)
         drivers = parts.T.groupby(DRIVER_OF).sum().T[list(DRIVERS)].add_prefix("era_from_")
-        return pd.DataFrame(np.maximum(rates, LEAST), rows.index, list(RATES)).join(drivers)
+        return pd.DataFrame(np.maximum(rates, RATE_FLOORS), rows.index, list(RATES)).join(drivers)
 
 
 def unproven(rows: pd.DataFrame) -> pd.Series:
@@ -97,13 +98,13 @@ def fit_rates(rows: pd.DataFrame, shipped: RateModel | None, is_later: bool) -> 
     # ERA is mostly luck over one season, and FIP's error steadies it.
     errors["actual_era"] = (errors["actual_era"] + errors["actual_fip"]) / 2
     grades, from_grades = fit(
-        _news(rows, usual.predict(x)),
+        _grade_residuals(rows, usual.predict(x)),
         errors,
         rows["graded_pitches"].notna().to_numpy(),
         GRADES_PENALTY,
         shipped.grades if shipped else None,
     )
-    unseen = np.maximum(rows[LEAGUE].to_numpy() + from_lines + from_grades, LEAST)
+    unseen = np.maximum(rows[LEAGUE].to_numpy() + from_lines + from_grades, RATE_FLOORS)
     return RateModel(lines=lines, usual_grades=usual, grades=grades), pd.DataFrame(unseen, rows.index, list(RATES))
 
 
@@ -112,15 +113,15 @@ def _fit_usual_grades(rows: pd.DataFrame, x: pd.DataFrame, shipped: RateModel | 
     if shipped and graded.sum() < MIN_ROWS:
         return shipped.usual_grades
     pitches, grades = rows["graded_pitches"][graded], rows.loc[graded, [f"graded_{name}" for name in SIGNALS]]
-    weights = (pitches / (pitches + BALLAST_PITCHES["location"])).to_numpy()
+    weights = (pitches / (pitches + PRIOR_PITCHES["location"])).to_numpy()
     return fit_ridge(x[graded], grades.to_numpy(), weights, np.zeros(graded.sum()), penalty=10)[0]
 
 
-def _news(rows: pd.DataFrame, usual: np.ndarray) -> pd.DataFrame:
-    """Each grade beyond what his lines suggest, as far as its sample deserves. It counts most where lines are few."""
+def _grade_residuals(rows: pd.DataFrame, usual: np.ndarray) -> pd.DataFrame:
+    """Each grade minus what his lines predict, shrunk by its pitch count, and weighted up if he has few innings."""
     beyond = rows[[f"graded_{name}" for name in SIGNALS]].set_axis(list(SIGNALS), axis=1) - usual
     pitches = rows["graded_pitches"].to_numpy(float)[:, None]
-    trusted = pitches / (pitches + np.array([BALLAST_PITCHES[name] for name in SIGNALS]))
+    trusted = pitches / (pitches + np.array([PRIOR_PITCHES[name] for name in SIGNALS]))
     # Most rows that teach the weights are from within a season. Over a winter, grades age as lines do.
     kept = np.where(rows["share_left"].isna(), DECAY, 1)
     news = (beyond * trusted).mul(kept * (0.75 + 0.75 * unproven(rows)), axis=0)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from stockyard_assets.baseball.calendar import OVER_BY
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.projections import (
     IN_SEASON_PROJECTIONS,
@@ -17,7 +18,7 @@ def preseason_projections(store: Store, season: int | None = None) -> pd.DataFra
     """A folder of the first release has WAR alone until its next run."""
     rows = store.read(PRESEASON_PROJECTIONS)
     if rows.empty and len(war := store.read(WAR_PROJECTIONS)):
-        year_end = pd.to_datetime((war["season"] - 1).astype(str) + "-10-10")
+        year_end = war["season"].map(lambda season: pd.Timestamp(season - 1, *OVER_BY))
         rows = war.assign(horizon=WHOLE_SEASON, as_of=year_end, own_fit=True).reindex(columns=PROJECTIONS.names)
     return rows if season is None else rows[rows["season"] == season]
 

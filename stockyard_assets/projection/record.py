@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.baseball.calendar import SHORT_SEASON, SHORT_SEASON_SHARE
-from stockyard_assets.pitches.completeness import LAST_WEEK
-from stockyard_assets.pitches.game_lines import COUNTED, EARNED_SHARE_OF_RUNS, fip
+from stockyard_assets.baseball.calendar import LAST_WEEK, SHORT_SEASON, SHORT_SEASON_SHARE
+from stockyard_assets.baseball.rates import EARNED_SHARE_OF_RUNS, TYPICAL_ERA
+from stockyard_assets.pitches.game_lines import COUNTED, fip
 from stockyard_assets.projection.career import season_weights
 from stockyard_assets.projection.derived_war import derive_rates
 from stockyard_assets.store.tables.projections import RATES, YEARS_OF_HISTORY
@@ -23,7 +23,7 @@ LEAGUE_DECAY = {"era": 0.6, "fip": 0.6, "strikeout_rate": 0.1, "walk_rate": 0.3}
 # About two days of games. Until then, last season stands in for the league.
 MIN_OUTS_FOR_A_LEAGUE = 1500
 # For an export that lacks a rate altogether.
-TYPICAL_LEAGUE = {"era": 4.15, "fip": 4.15, "strikeout_rate": 0.22, "walk_rate": 0.083}
+TYPICAL_LEAGUE = {"era": TYPICAL_ERA, "fip": TYPICAL_ERA, "strikeout_rate": 0.22, "walk_rate": 0.083}
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,8 @@ class Record:
         """With the games so far of the next season. Its reported lines are never used: they may know more."""
         year = int(games["season"].iloc[0])
         too_soon = games["outs"].sum() < MIN_OUTS_FOR_A_LEAGUE and year - 1 in self.seasons
-        season = Season.of(counted_rates(games), year, False, True, self.seasons[year - 1].league if too_soon else None)
+        league = self.seasons[year - 1].league if too_soon else None
+        season = Season.of(counted_rates(games), year, finished=False, exhaustive=True, league=league)
         return replace(
             self,
             seasons=self.seasons | {year: season},
@@ -126,4 +127,4 @@ def _finished(lines: pd.DataFrame, year: int, earlier: list[Season]) -> Season |
     # Those who reach a minimum of innings are better than the league, so the last whole league stands in.
     whole = [] if exhaustive else [season.league for season in earlier if season.exhaustive]
     lines = lines.set_index("pitcher").assign(sample_innings=lambda rows: rows["innings"])
-    return Season.of(lines, year, True, exhaustive, whole[-1] if whole else None)
+    return Season.of(lines, year, finished=True, exhaustive=exhaustive, league=whole[-1] if whole else None)

@@ -7,7 +7,7 @@ from stockyard_assets.projection.history import build_pitcher_seasons
 from stockyard_assets.projection.projector import SHIPPED, Projector, fit_projector
 from stockyard_assets.projection.record import Record
 from stockyard_assets.projection.rolling import planned_innings, training_rows, with_outcomes
-from stockyard_assets.projection.stored import read_record, stored_seasons
+from stockyard_assets.projection.stored import read_record, seasons_with_lines
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.projections import WHOLE_SEASON
 
@@ -34,5 +34,5 @@ if __name__ == "__main__":
     parser.add_argument("through", type=int, help="The last season to learn from.")
     arguments = parser.parse_args()
     store = Store(arguments.data_dir.resolve())
-    seasons = [season for season in stored_seasons(store) if season <= arguments.through]
+    seasons = [season for season in seasons_with_lines(store) if season <= arguments.through]
     SHIPPED.write_text(fit_from_nothing(read_record(store, seasons)).model_dump_json() + "\n", encoding="utf-8")

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from stockyard_assets.baseball.calendar import last_season_that_may_be_over, today
-from stockyard_assets.baseball.rates import season_age
+from stockyard_assets.baseball.rates import PITCHES_AN_INNING, season_age
 from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.pitches.coverage import is_cross_section
 from stockyard_assets.projection.history import build_pitcher_seasons
@@ -27,7 +27,6 @@ from stockyard_assets.store.tables.projections import (
     PRESEASON_PROJECTIONS,
 )
 
-PITCHES_AN_INNING = 16.5
 PROJECTORS = TypeAdapter(dict[int, Projector])
 
 
@@ -35,13 +34,13 @@ def projectors_file(store: Store) -> Path:
     return store.root / "constants" / "projectors.json"
 
 
-def stored_seasons(store: Store) -> list[int]:
+def seasons_with_lines(store: Store) -> list[int]:
     return sorted({*store.seasons(PITCHING_LINES), *store.seasons(GAME_LINES)})
 
 
 def past_seasons(store: Store) -> list[int]:
     """Those that may be over. Fitting reads no other, so a day of the present season changes no fit."""
-    return [season for season in stored_seasons(store) if season <= last_season_that_may_be_over(today())]
+    return [season for season in seasons_with_lines(store) if season <= last_season_that_may_be_over(today())]
 
 
 def read_record(store: Store, seasons: Sequence[int]) -> Record:
@@ -81,7 +80,7 @@ def fit_stored_seasons(store: Store) -> tuple[pd.DataFrame, bytes]:
     return preseason, PROJECTORS.dump_json(projectors)
 
 
-def is_projected_past(store: Store, season: int) -> bool:
+def next_season_is_projected(store: Store, season: int) -> bool:
     """Whether the season is over, with its games stored to the end and the next one projected from it."""
     last_game = store.read(GAME_LINES, season, ["game_date"])["game_date"].max()
     projected = store.read(PRESEASON_PROJECTIONS, columns=["season", "as_of"])
@@ -91,9 +90,9 @@ def is_projected_past(store: Store, season: int) -> bool:
 
 def project_stored_games(store: Store, season: int) -> pd.DataFrame:
     """For a season that is not over: the rest of it and the next, from its stored games and everything before."""
-    if is_projected_past(store, season) or (games := read_games(store, [season])).empty:
+    if next_season_is_projected(store, season) or (games := read_games(store, [season])).empty:
         return pd.DataFrame()
-    record = read_record(store, [year for year in stored_seasons(store) if year < season])
+    record = read_record(store, [year for year in seasons_with_lines(store) if year < season])
     preseason = store.read(PRESEASON_PROJECTIONS, columns=["season", "pitcher", "innings", "chance_to_pitch"])
     planned = planned_innings(preseason[preseason["season"] == season])
     return project_in_season(_projector(store, season), record.with_games(games, _people(store, [season])), planned)
@@ -111,7 +110,9 @@ def _projector(store: Store, season: int) -> Projector:
 
 def build_forecasts(store: Store, season: int, in_season: pd.DataFrame) -> pd.DataFrame:
     """The ERA of the nearest projection of each of the season's pitchers, under the names of `forecasts`."""
-    if (rows := preseason_projections(store, season + 1) if is_projected_past(store, season) else in_season).empty:
+    if (
+        rows := preseason_projections(store, season + 1) if next_season_is_projected(store, season) else in_season
+    ).empty:
         return pd.DataFrame()
     rows = rows[rows["season"] == rows["season"].min()]
     pitches = PITCHES_AN_INNING * expected_innings(rows, rows["horizon"].iloc[0])

@@ -54,15 +54,15 @@ def _innings(rows: pd.DataFrame, log_odds: np.ndarray, pace: np.ndarray) -> pd.D
     return pd.DataFrame(found).assign(start_share=start_share(rows))
 
 
-def fit_worth(rows: pd.DataFrame) -> Linear:
+def fit_war_an_inning(rows: pd.DataFrame) -> Linear:
     """Of one inning, in WAR, by his FIP and role."""
-    x, weights = _worth_inputs(rows).mul(rows["mean_innings"], axis=0), 50 / (50 + rows["mean_innings"].to_numpy())
+    x, weights = _war_inputs(rows).mul(rows["mean_innings"], axis=0), 50 / (50 + rows["mean_innings"].to_numpy())
     return fit_ridge(x, rows[["actual_war"]].to_numpy(), weights, np.zeros(len(x)), penalty=1, intercept=False)[0]
 
 
 def with_war(rows: pd.DataFrame, worth: Linear) -> pd.DataFrame:
     """WAR is never fitted apart from innings and FIP, so the three cannot disagree."""
-    return rows.assign(war=rows["mean_innings"] * worth.predict(_worth_inputs(rows))[:, 0])
+    return rows.assign(war=rows["mean_innings"] * worth.predict(_war_inputs(rows))[:, 0])
 
 
 def start_share(rows: pd.DataFrame) -> pd.Series:
@@ -70,7 +70,7 @@ def start_share(rows: pd.DataFrame) -> pd.Series:
     return (latest + rows["recent_start_share"].fillna(latest)) / 2
 
 
-def _worth_inputs(rows: pd.DataFrame) -> pd.DataFrame:
+def _war_inputs(rows: pd.DataFrame) -> pd.DataFrame:
     starting, saved = start_share(rows), rows["league_fip"] - rows["fip"]
     leverage = (rows["leverage"].fillna(1).clip(0.5, 2) - 1) * (1 - starting)
     inputs = {"inning": 1.0, "starting": starting, "runs_saved": saved, "leverage": leverage * saved.clip(0)}
@@ -92,7 +92,7 @@ def season_inputs(rows: pd.DataFrame) -> pd.DataFrame:
     age, saved = rows["age"].fillna(TYPICAL_AGE) - TYPICAL_AGE, rows["league_fip"] - rows["fip"]
     skill = {name: rows[f"career_{name}"] for name in ("strikeouts", "walks", "speed", "speed_change", "runs")}
     skill |= {"runs_saved": saved, "age": age, "old": (age - 3).clip(0)}
-    # Skill is worth more innings the more he is likely to pitch.
+    # A rough forecast of his innings, in hundreds. Skill is worth more innings the more he is likely to pitch.
     exposure = (0.5 * innings[:, 0] + 0.1 * innings[:, 1:].sum(axis=1) + 45 * starting) / 100
     return pd.DataFrame(
         {

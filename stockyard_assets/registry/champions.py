@@ -15,7 +15,7 @@ from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 
 
-def why_unfit(store: Store, bundle: Bundle) -> str | None:
+def why_unusable(store: Store, bundle: Bundle) -> str | None:
     """Why the bundle may not grade this folder, if it may not."""
     if not bundle.is_shipped and (league := Settings.load(store).league) != MLB:
         return f"Model {bundle.id} was trained here, and a folder of the league {league} grades with the shipped model."
@@ -25,7 +25,7 @@ def why_unfit(store: Store, bundle: Bundle) -> str | None:
 def ensure_champion(store: Store) -> Bundle:
     """The champion. A folder that has none, or none that may grade, adopts the shipped bundle."""
     champion = find_champion(store)
-    return champion if champion and not why_unfit(store, champion) else adopt(store)
+    return champion if champion and not why_unusable(store, champion) else adopt(store)
 
 
 def promote(store: Store, bundle: Bundle) -> Bundle:
@@ -43,7 +43,7 @@ def adopt(store: Store, bundle_id: str | None = None) -> Bundle:
     stored = {card.parent.name: Bundle(card.parent) for card in sorted(store.models.glob(f"bundles/*/{CARD}"))}
     if bundle_id not in stored:
         raise StockyardError(f"There is no model {bundle_id}. This folder has {', '.join(stored) or 'none'}.")
-    return promote(store, _if_fit(store, stored[bundle_id]))
+    return promote(store, _require_usable(store, stored[bundle_id]))
 
 
 def admit(store: Store, candidate: Bundle) -> Bundle:
@@ -64,7 +64,7 @@ def roll_back(store: Store) -> tuple[Bundle, str]:
     history = read_derived_json(_rollback_file(store)) or store.champion_history()
     if len(history) < 2:
         raise StockyardError("There is no earlier champion to go back to.")
-    restored = _if_fit(store, Bundle(bundle_folder(store, history[-2])))
+    restored = _require_usable(store, Bundle(bundle_folder(store, history[-2])))
     write_json(_rollback_file(store), history)
     write_json(store.champion_pointer, {"history": history[:-1]})
     return restored, history[-1]
@@ -96,7 +96,7 @@ def check_up_to_date(store: Store, champion: Bundle) -> CheckResult:
     )
 
 
-def standing(store: Store, model_id: str) -> str:
+def model_status(store: Store, model_id: str) -> str:
     """What has become of a model, in a sentence."""
     if model_id == (champion := store.champion_id()):
         return "CHAMPION: grades come from this model."
@@ -107,8 +107,8 @@ def standing(store: Store, model_id: str) -> str:
     return f"{state}: grades come from {champion or 'the shipped model'}."
 
 
-def _if_fit(store: Store, bundle: Bundle) -> Bundle:
-    if reason := why_unfit(store, bundle):
+def _require_usable(store: Store, bundle: Bundle) -> Bundle:
+    if reason := why_unusable(store, bundle):
         raise StockyardError(f"{reason} It cannot be the champion.")
     return bundle
 

@@ -54,14 +54,14 @@ def rule_on_floors(measures: pd.DataFrame) -> GateResult:
 
 
 @dataclass(frozen=True)
-class Change:
+class MeasureChange:
     before: float
     after: float
     low: float
     high: float
 
     @classmethod
-    def between(cls, before: Sequence[Estimate], after: Sequence[Estimate]) -> "Change":
+    def between(cls, before: Sequence[Estimate], after: Sequence[Estimate]) -> "MeasureChange":
         """From a measure under each seed. The 90% interval allows for the luck of both the pitchers and the fits."""
         old, new, seeds = mean_of(before), mean_of(after), len(before)
         of_pitchers, of_fits, degrees_of_freedom = np.var((new - old).draws), 0.0, np.inf
@@ -79,8 +79,10 @@ def rule_on_challenge(champion_units: Sequence[pd.DataFrame], challenger_units: 
         return GateResult(False, ["It changes no grade."])
     before, after = ([gate_measures(units) for units in side] for side in (champion_units, challenger_units))
 
-    def change_in(keys: Sequence[tuple[str, str]]) -> Change:
-        return Change.between(*([mean_of([fit[key] for key in keys]) for fit in side] for side in (before, after)))
+    def change_in(keys: Sequence[tuple[str, str]]) -> MeasureChange:
+        return MeasureChange.between(
+            *([mean_of([fit[key] for key in keys]) for fit in side] for side in (before, after))
+        )
 
     comparisons = []
     for metric, grade in (key for key in after[0] if key[1] in changed):

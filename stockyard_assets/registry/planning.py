@@ -12,8 +12,8 @@ from stockyard_assets.models.plan import MIN_TRAINING_PITCHES, Plan
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.pitches.coverage import season_coverage
 from stockyard_assets.pitches.eligibility import GRADED
-from stockyard_assets.registry.champions import former_champion, why_unfit
-from stockyard_assets.registry.intent import Intent
+from stockyard_assets.registry.champions import former_champion, why_unusable
+from stockyard_assets.registry.decision import TrainingDecision
 from stockyard_assets.registry.verdicts import read_verdicts
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
@@ -21,14 +21,16 @@ from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.pitches import PITCH_COUNTS
 
 
-def decide(store: Store, challenger: Recipe | None = None, retrain: bool = False, hold: bool = False) -> Intent:
+def decide(
+    store: Store, challenger: Recipe | None = None, retrain: bool = False, hold: bool = False
+) -> TrainingDecision:
     champion, asked = champion_or_shipped(store), challenger is not None or retrain
-    unfit = why_unfit(store, champion)
-    is_own, preface = not (champion.is_shipped or unfit), f"{unfit} " if unfit else ""
+    unusable = why_unusable(store, champion)
+    is_own, preface = not (champion.is_shipped or unusable), f"{unusable} " if unusable else ""
 
-    def keep(reason: str) -> Intent:
-        grader = shipped_bundle() if unfit else champion
-        return Intent(reason=f"{preface}{reason} Grades come from {grader.describe()}.")
+    def keep(reason: str) -> TrainingDecision:
+        grader = shipped_bundle() if unusable else champion
+        return TrainingDecision(reason=f"{preface}{reason} Grades come from {grader.describe()}.")
 
     if hold:
         return keep("This run trains nothing.")
@@ -45,7 +47,7 @@ def decide(store: Store, challenger: Recipe | None = None, retrain: bool = False
     if not asked and _was_settled(store, plan):
         return keep("These seasons were tried already; `stockyard retrain` tries again.")
     reason = f"{preface}A model is trained on {', '.join(map(str, seasons))}."
-    return Intent(reason=reason, plan=plan, verdicts_before=len(read_verdicts(store)))
+    return TrainingDecision(reason=reason, plan=plan, verdicts_before=len(read_verdicts(store)))
 
 
 def _own_recipe(store: Store, champion: Bundle) -> Recipe:

@@ -13,7 +13,7 @@ from stockyard_assets.models.bundle import Bundle, find_champion
 from stockyard_assets.models.plan import Plan
 from stockyard_assets.registry import gate
 from stockyard_assets.registry.candidate import assemble_bundle, check_calibrated
-from stockyard_assets.registry.champions import admit, why_unfit
+from stockyard_assets.registry.champions import admit, why_unusable
 from stockyard_assets.registry.gate import GateResult
 from stockyard_assets.registry.verdicts import Verdict, save_verdict
 from stockyard_assets.store.folder import Store
@@ -24,7 +24,7 @@ BundleCheck = Callable[[Store, Bundle], CheckResult]
 def try_promotion(store: Store, plan: Plan, check_faithful: BundleCheck) -> Verdict:
     """`check_faithful` fits the bundle's surrogates and judges them."""
     champion = find_champion(store)
-    has_rival = champion and not champion.is_shipped and not why_unfit(store, champion)
+    has_rival = champion and not champion.is_shipped and not why_unusable(store, champion)
     kind, result = _judge(store, plan, champion if has_rival else None)
     if result.passed:
         bundle = assemble_bundle(store, plan)

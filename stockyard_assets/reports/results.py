@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from stockyard_assets.baseball.calendar import LAST_WEEK
 from stockyard_assets.baseball.outcomes import SWINGING_STRIKE, outcomes_of
 from stockyard_assets.baseball.vocabulary import ONLY_REGULAR
 from stockyard_assets.compute.groups import mean_over_pitches
 from stockyard_assets.grades.rollups import HIGH_PITCHES, MODERATE_PITCHES
 from stockyard_assets.grades.scale import has_own_mean
-from stockyard_assets.pitches.completeness import LAST_WEEK, MIN_SHARE_STORED
 from stockyard_assets.pitches.coverage import is_cross_section
 from stockyard_assets.pitches.eligibility import GRADED
-from stockyard_assets.pitches.game_lines import COUNTED, fip, fip_runs
+from stockyard_assets.pitches.game_lines import COUNTED, box_score_rates, fip, fip_runs
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.tables.daily import OUTINGS
 from stockyard_assets.store.tables.grades import PITCH_TYPE_GRADES, PITCHER_GRADES, PLUS_SCALE_CONSTANTS
@@ -55,16 +55,8 @@ def box_scores(store: Store, season: int, keep: Keep | None = None) -> pd.DataFr
     games = store.read(GAME_LINES, season)
     by_pitcher = _kept(games, keep).groupby("pitcher")
     totals = by_pitcher[[*COUNTED, "missing_batters"]].sum()
-    innings, batters = totals["outs"] / 3, totals["batters"].where(totals["batters"] > 0)
-    counted = pd.DataFrame(
-        {
-            "innings": innings.where(totals["missing_batters"] <= (1 - MIN_SHARE_STORED) * totals["batters"]),
-            "fip": fip_runs(totals) / innings.where(innings > 0) + _fip_constant(games),
-            "strikeout_rate": totals["strikeouts"] / batters,
-            "walk_rate": totals["walks"] / batters,
-            "whiff_rate": totals["whiffs"] / totals["pitches"],
-        }
-    )
+    innings = totals["outs"].where(totals["outs"] > 0) / 3
+    counted = pd.DataFrame(box_score_rates(totals)).assign(fip=fip_runs(totals) / innings + _fip_constant(games))
     if keep:
         return counted
     reported = store.read(REPORTED_LINES, season).set_index("pitcher")

@@ -174,7 +174,16 @@ def change_waterfall(meta: Row, before: Row, now: Row, title: str, subtitle: str
     steps.append(Bar("Pitch mix", "and what the other bars do not explain", rest))
     start, end = Bar("His normal", "", before["stuff_plus"]), Bar("This outing", "", now["stuff_plus"])
     return Waterfall(
-        title, subtitle, start, fold(steps, 7), end, "plus points", True, 1, footer, MEANINGS["stuff_plus"]
+        title,
+        subtitle,
+        start,
+        fold(steps, 7),
+        end,
+        unit="plus points",
+        higher_is_better=True,
+        decimals=1,
+        footer=footer,
+        meaning=MEANINGS["stuff_plus"],
     )
 
 

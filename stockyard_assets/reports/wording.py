@@ -5,9 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from stockyard_assets.baseball.teams import MLB, TRIPLE_A
 from stockyard_assets.baseball.vocabulary import GRADE_LABELS
 from stockyard_assets.grades.scale import ALL_PITCHES
 from stockyard_assets.reports import glossary
+from stockyard_assets.store.tables.grades import PLUS_NAMES
 
 HEADINGS = {
     **{f"{grade}_plus": label for grade, label in GRADE_LABELS.items()},
@@ -26,17 +28,10 @@ HEADINGS = {
     "pitching_era": "Pitching ERA",
     "forecast_era": "Forecast ERA",
     "war": "WAR",
-    "war_low": "5%",
-    "war_p25": "25%",
-    "war_p75": "75%",
-    "war_high": "95%",
-    "actual_war": "Actual",
     "game_date": "Date",
     "extension_ft": "Extension",
     "release_height_ft": "Height",
     "arm_angle_deg": "Arm angle",
-    "forecast_era_low": "5%",
-    "forecast_era_high": "95%",
     "z": "z",
     **{"called_strike_rate": "Called%", "chase_rate": "Chase%", "whiffs_per_swing": "Whiff%"},
     **{"strikeouts": "K", "walks": "BB"},
@@ -44,7 +39,6 @@ HEADINGS = {
     **{"actual_runs_per_100": "Actual/100", "gap_per_100": "Gap"},
     **{"stuff_plus_change": "Stuff+ change", "pitching_plus_change": "Change"},
 }
-PLUS_COLUMNS = [f"{grade}_plus" for grade in GRADE_LABELS]
 ON_MLB_SCALE = ", on MLB's scale."
 BESIDE = ("_margin", "_mlb", "guess")
 WHOLE_NUMBERS = ("_plus", "_percentile", "_rpm", "age", "_plus_change", "strikeouts", "walks")
@@ -75,7 +69,7 @@ def cell(column: str, row: Mapping[str, Any]) -> str:
     margin = row.get(f"{column}_margin")
     is_signed = column.endswith(("change", "gap_per_100")) or column == "z"
     text = f"{value:+z.{places}f}" if is_signed else f"{value:z.{places}f}"
-    if column in PLUS_COLUMNS:
+    if column in PLUS_NAMES:
         text += "?" if row.get("guess") is True else ""
     text += f" ±{margin:.0f}" if pd.notna(margin) else ""
     text += f" [{on_mlb_scale:.0f}]" if pd.notna(on_mlb_scale := row.get(f"{column}_mlb")) else ""
@@ -130,3 +124,7 @@ def provenance(through: Any, simulated: bool, in_sample: bool = False, holes: st
 
 def marked(note: str, simulated: bool) -> str:
     return f"SIMULATED league. {note}" if simulated else note
+
+
+def data_credit(league: str | None, simulated: bool) -> str:
+    return " Pitch data: MLB." if league in (MLB, TRIPLE_A) and not simulated else ""

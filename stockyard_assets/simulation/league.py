@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from stockyard_assets.baseball.calendar import SHORT_SEASON, SHORT_SEASON_SHARE
 from stockyard_assets.simulation.games import make_schedule, play_games
 from stockyard_assets.simulation.roster import (
     FIRST_PITCHER_ID,
@@ -63,7 +64,7 @@ class League:
     def lines(self, season: int) -> pd.DataFrame:
         """A FanGraphs export for a season before tracking, drawn from the same talents."""
         pitchers, random = self.pitchers(season), np.random.default_rng([self.seed, season])
-        played = round(self.games_per_team * (60 / 162 if season == 2020 else 1))
+        played = round(self.games_per_team * (SHORT_SEASON_SHARE if season == SHORT_SEASON else 1))
         count, starter = len(pitchers), np.arange(len(pitchers)) % STAFF < STARTERS
         health = np.where(random.random(count) < INJURED_SHARE, 0.2 * random.random(count), 0.95)
         games = random.binomial(np.where(starter, -(-played // STARTERS), played * 0.45).astype(int), health)

@@ -38,13 +38,13 @@ def sample_of(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.iloc[:: len(rows) // ROWS_SAMPLED + 1]
 
 
-def _often(wrong: pd.Series, known: pd.Series) -> bool:
+def _many_are_wrong(wrong: pd.Series, known: pd.Series) -> bool:
     return bool((wrong & known).sum() > max(MOST_CONTRADICTED * known.sum(), min(2, known.sum() / 2)))
 
 
-def _for_many_or_one(wrong: pd.Series, known: pd.Series, rows: pd.DataFrame) -> bool:
+def _wrong_overall_or_for_one_pitcher(wrong: pd.Series, known: pd.Series, rows: pd.DataFrame) -> bool:
     """A file joined from several can have one pitcher's part in another convention."""
-    if (often := _often(wrong, known)) or (wrong := wrong & known).sum() < ROWS_TO_SHOW_A_UNIT:
+    if (often := _many_are_wrong(wrong, known)) or (wrong := wrong & known).sum() < ROWS_TO_SHOW_A_UNIT:
         return often
     his = pd.DataFrame({"wrong": wrong, "known": known}).groupby(rows["pitcher"]).sum()
     return bool(((his["wrong"] >= ROWS_TO_SHOW_A_UNIT) & (his["wrong"] > his["known"] / 2)).any())
@@ -56,21 +56,21 @@ def _against_the_flight(rows: pd.DataFrame) -> Iterator[Problem]:
         for y in (physics.RUBBER_Y - rows["extension_ft"].fillna(physics.TYPICAL_EXTENSION_FT), physics.PLATE_FRONT_Y)
     )
     speed = rows["speed_mph"] * physics.FEET_PER_SECOND_PER_MPH / -rows["vy0_ft_s"]
-    if _often((speed - 1).abs() > 0.2, speed.notna()):
+    if _many_are_wrong((speed - 1).abs() > 0.2, speed.notna()):
         yield ["speed_mph"], "does not match the flight, so it is not in mph"
     inches = 12 * (plate - release) ** 2 / 2
     pulls = {"horizontal_break_in": rows["ax_ft_s2"], "induced_vertical_break_in": rows["az_ft_s2"] + physics.GRAVITY}
     for name, pull in pulls.items():
         share = (rows[name] / (pull * inches)).where((pull * inches).abs() > CLEAR_BREAK_IN)
-        if _for_many_or_one(share < -0.2, share.notna(), rows):
+        if _wrong_overall_or_for_one_pitcher(share < -0.2, share.notna(), rows):
             yield [name], "has the opposite sign to the flight"
-        if _for_many_or_one((share < 0.45) | (share > 2.2), share.notna(), rows):
+        if _wrong_overall_or_for_one_pitcher((share < 0.45) | (share > 2.2), share.notna(), rows):
             yield [name], "does not match the flight, so it is in another unit"
     for axis, start in (("x", "release_x_ft"), ("z", "release_height_ft")):
         end = f"plate_{axis}_ft"
         moved = physics.travel(rows[f"v{axis}0_ft_s"], rows[f"a{axis}_ft_s2"], release, plate)
         miss = rows[end] - rows[start] - moved
-        if _for_many_or_one(wrong := miss.abs() > MAX_MISS_FT, miss.notna(), rows):
+        if _wrong_overall_or_for_one_pitcher(wrong := miss.abs() > MAX_MISS_FT, miss.notna(), rows):
             mirrored = {end: miss - 2 * rows[end], start: miss + 2 * rows[start]}
             if culprits := [name for name, then in mirrored.items() if then[wrong].abs().median() < MAX_MISS_FT / 2]:
                 yield culprits, "has the opposite sign to the flight"
@@ -88,12 +88,12 @@ def _against_fastballs(rows: pd.DataFrame) -> Iterator[Problem]:
     if fastballs["spin_rpm"].median() < LEAST_FASTBALL["spin_rpm"]:
         yield ["spin_rpm"], "is too small for fastballs in rpm"
     low = fastballs["release_height_ft"] < SUBMARINE_FT
-    if _often(low & (ride > RIDING_IN), ride.notna()):
+    if _many_are_wrong(low & (ride > RIDING_IN), ride.notna()):
         yield ["release_height_ft"], "is too low for fastballs that ride, and may be in metres"
     if ride[(fastballs["pitch_type"] == "FF") & (fastballs["release_height_ft"] > 4.5)].median() < 0:
         yield ["induced_vertical_break_in"], "has four-seamers that sink, so its sign is wrong or it includes gravity"
     overhand = rows["arm_angle_deg"].where(rows["release_height_ft"] > OVERHAND_FT)
-    if _often(overhand < -10, overhand.notna()):
+    if _many_are_wrong(overhand < -10, overhand.notna()):
         yield ["arm_angle_deg"], "is below horizontal for pitchers who let go overhand, so its sign is wrong"
     for name, largest in (("spin_axis_deg", 2 * np.pi), ("arm_angle_deg", np.pi / 2)):
         if (angles := rows[name].dropna()).nunique() >= ROWS_TO_SHOW_A_UNIT and angles.abs().max() <= largest:
@@ -107,9 +107,9 @@ def _against_the_hand(rows: pd.DataFrame) -> Iterator[Problem]:
     run = (rows["horizontal_break_in"] * arm_side).where(rows["pitch_type"].isin(["FF", "SI", "CH", "FS"]))
     tilt = (np.sin(np.radians(180 - rows["spin_axis_deg"])) * arm_side).where(run > CLEAR_BREAK_IN)
     usual_run = run.groupby(rows["pitcher"]).transform("median").where(run.notna())
-    wrong_side = _often(side < -WRONG_SIDE_FT, side.notna())
+    wrong_side = _many_are_wrong(side < -WRONG_SIDE_FT, side.notna())
     # A break that agrees with the flight is real, however odd.
-    wrong_run = _often((usual_run < -CUTTING_IN) & (wrong_side | rows["ax_ft_s2"].isna()), run.notna())
+    wrong_run = _many_are_wrong((usual_run < -CUTTING_IN) & (wrong_side | rows["ax_ft_s2"].isna()), run.notna())
     if wrong_side and wrong_run:
         yield ["hand", "release_x_ft", "horizontal_break_in"], "is mirrored: release and break contradict the hand"
     if wrong_side or wrong_run:

@@ -10,7 +10,7 @@ import pandas as pd
 from stockyard_assets.baseball.calendar import today
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.sources.devices.adapter import as_pitches
-from stockyard_assets.sources.devices.rows import SITUATION, in_a_bullpen, lacks_for_a_game, read_device_rows
+from stockyard_assets.sources.devices.rows import NEEDED_FOR_A_GAME, in_a_bullpen, lacks_for_a_game, read_device_rows
 from stockyard_assets.sources.devices.versions import latest_versions
 from stockyard_assets.sources.files.sheet import Unusable
 from stockyard_assets.sources.merging import merge_pitches
@@ -76,9 +76,9 @@ def read_pitches(inputs: Sequence[Any]) -> GivenPitches:
 def _device_pitches(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """As with Savant's rows, one that cannot have a location grade has no count."""
     rows = latest_versions(parts)
-    located = rows[[name for name in SITUATION if name not in ("call", "inning")]].notna().all(axis=1) & ~in_a_bullpen(
-        rows
-    )
+    located = rows[[name for name in NEEDED_FOR_A_GAME if name not in ("call", "inning")]].notna().all(
+        axis=1
+    ) & ~in_a_bullpen(rows)
     return as_pitches(
         rows.assign(balls=rows["balls"].where(located), season=rows["season"].fillna(today().year).astype(int))
     )

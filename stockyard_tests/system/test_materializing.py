@@ -1,6 +1,6 @@
 import dagster as dg
 
-from stockyard_assets.defs.housekeeping import keep_house
+from stockyard_assets.defs.housekeeping import reconcile_statuses
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.defs.results import result_of
 from stockyard_assets.store.ledger import read_entry
@@ -23,7 +23,7 @@ def test_correcting_one_season_updates_the_next_and_leaves_no_empty_season_green
     forecasts = read_entry(april, "forecasts", 2024)
     assert "tables/game_lines/2023.parquet" in forecasts.inputs and forecasts.is_current(april, forecasts.fingerprint)
     with open_instance(april) as instance:
-        assert keep_house(april, instance) == "Every status agrees with the files."
+        assert reconcile_statuses(april, instance) == "Every status agrees with the files."
         assert shown(instance, "pitches") == shown(instance, "pitch_grades") == [2023, 2024]
         assert not instance.get_latest_materialization_event(dg.AssetKey("depth_study"))
 

@@ -17,7 +17,7 @@ import pytest
 
 from stockyard_assets import api
 from stockyard_assets.defs.asset_graph import SEASONS
-from stockyard_assets.defs.housekeeping import keep_house
+from stockyard_assets.defs.housekeeping import reconcile_statuses
 from stockyard_assets.defs.instance import open_instance
 from stockyard_assets.models.plan import tables_digest
 from stockyard_assets.registry.verdicts import read_verdicts
@@ -76,7 +76,7 @@ def test_it_opens_whole_through_kills_and_keeps_its_grades(released, tmp_path):
     (verdict,) = read_verdicts(store)
     assert verdict.candidate == champion and verdict.data == tables_digest(store, [PITCHES], [2023])
     with open_instance(store) as instance:
-        keep_house(store, instance, on_restart=True)
+        reconcile_statuses(store, instance, on_restart=True)
         for asset in ("pitch_grades", "pitches", "season_report"):
             statuses = instance.get_status_by_partition(dg.AssetKey(asset), SEASONS.get_partition_keys(), SEASONS)
             assert {season for season, status in statuses.items() if status} == {"2023", "2024"}

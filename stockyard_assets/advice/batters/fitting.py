@@ -65,13 +65,13 @@ def gather_evidence(pitches: pd.DataFrame, margins: np.ndarray, labels: np.ndarr
     terms, (successes, trials) = term_matrix(pitches), successes_and_trials(labels)
     for stage in range(len(BATTER_STAGES)):
         rows = order[trials[order, stage] > 0]
-        who, yes, tried, margin = code[rows], successes[rows, stage], trials[rows, stage], margins[rows, stage]
+        who, succeeded, tried, margin = code[rows], successes[rows, stage], trials[rows, stage], margins[rows, stage]
         chance = sigmoid(margin)
-        surplus, weight = yes - tried * chance, tried * chance * (1 - chance)
+        surplus, weight = succeeded - tried * chance, tried * chance * (1 - chance)
         guess = (np.bincount(who, surplus) / (np.bincount(who, weight) + FIRST_GUESS_RIDGE))[who]
         chance = sigmoid(margin + guess)
         weight = tried * chance * (1 - chance)
-        response = yes - tried * chance + weight * guess
+        response = succeeded - tried * chance + weight * guess
         for batter, (start, stop) in enumerate(pairwise(np.searchsorted(who, np.arange(len(batters) + 1)))):
             his = terms[rows[start:stop]].astype(float)
             evidence.information[batter, stage] = (his.T * weight[start:stop]) @ his

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from stockyard_assets.baseball.teams import spellings_of
-from stockyard_assets.errors import StockyardError
+from stockyard_assets.errors import StockyardError, UnknownNameError
 from stockyard_assets.pitches.search import find_pitcher
 
 TEAMS_LISTED = 30
@@ -26,8 +26,8 @@ def choose_batters(asked: Sequence[str | int], batters: pd.DataFrame) -> pd.Data
             continue
         try:
             chosen.append(find_pitcher(query, batters.rename(columns={"batter": "pitcher"}), likely, "batter or team"))
-        except StockyardError as error:
+        except UnknownNameError as error:
             teams = sorted(set(last_season["team"]))
             listed = ", ".join(teams[:TEAMS_LISTED]) + (" and others" if len(teams) > TEAMS_LISTED else "")
-            raise StockyardError(f"{error} The teams: {listed}." if str(error).startswith("No ") else error) from None
+            raise StockyardError(f"{error} The teams: {listed}.") from None
     return latest.loc[list(dict.fromkeys(chosen))].reset_index(drop=True)

@@ -37,7 +37,7 @@ def predict_matchups(given: GivenPitches, store: Store, bundle: Bundle) -> tuple
     league = Settings.load(store).league
     ours = in_league(blind, league) | (blind["source"] == SAVANT).to_numpy()
     ids = blind[["pitch_id"]].assign(batter=blind["batter"].astype("Int64"), ours=ours)
-    pitches = file.pitches[graded].drop(columns="batter", errors="ignore").merge(ids, "left", "pitch_id")
+    pitches = file.pitches[graded].merge(ids, "left", "pitch_id")
     chances = file.grades.loc[graded, probability_columns("pitching")].to_numpy()
     margins, seen = margins_of(chances), np.zeros(len(pitches))
     known_through = store.read(BATTER_TENDENCIES, columns=["season", "through"]).groupby("season")["through"].first()

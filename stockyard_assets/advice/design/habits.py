@@ -6,7 +6,14 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.advice.design.standing import Proposal, Standing, batters_called, kind_of, only_against
+from stockyard_assets.advice.design.standing import (
+    Proposal,
+    Standing,
+    batters_called,
+    kind_of,
+    nearly_the_best,
+    only_against,
+)
 from stockyard_assets.advice.mix import MOST_USAGE, mix_value
 from stockyard_assets.advice.pitcher_season import PitcherSeason
 from stockyard_assets.advice.reach import (
@@ -26,7 +33,6 @@ MIN_PITCHES = 25
 SMALLEST_SHIFT = 0.03
 INCHES = square(np.arange(-4, 5.0))
 SAME_TARGET = 0.25
-NEARLY_AS_GOOD = 0.9
 # From benchmarks/advice.py: of the gains that the model sees, about these shares came true.
 USAGE_SHARE_REALISED, TARGET_SHARE_REALISED = 0.5, 0.4
 # How far a pitch's true runs per 100 lie from what was expected of it; and how far the targets' share may be off.
@@ -88,7 +94,7 @@ def target_moves(him: PitcherSeason, standing: Standing) -> Iterator[Proposal]:
             if thrown < MIN_PITCHES or not len(allowed):
                 continue
             gains = value_of_moves(surface, steps[allowed]) * standing.usage.loc[code, matchup]
-            good = np.flatnonzero(gains <= max(NEARLY_AS_GOOD * gains.min(), gains.min()))
+            good = nearly_the_best(gains)
             chosen = good[lengths[allowed][good].argmin()]
             (away, up), gain = INCHES[best := allowed[chosen]], gains[chosen]
             words = {f"{abs(up):.0f} in {'higher' if up > 0 else 'lower'}": up}

@@ -1,15 +1,13 @@
 """Every proposal in one table."""
 
-from statistics import NormalDist
-
 import pandas as pd
 
 from stockyard_assets.advice.design.habits import target_moves, usage_shifts
 from stockyard_assets.advice.design.shapes import additions, reshapes
 from stockyard_assets.advice.design.standing import measure_standing
 from stockyard_assets.advice.pitcher_season import PitcherSeason
+from stockyard_assets.grades.rollups import Z_90
 
-NINETY_PERCENT = NormalDist().inv_cdf(0.95)
 # A third of a run in a starter's season.
 SMALLEST_GAIN = 0.01
 TEXTS = ["change", "pitch_type", "stand", "advice", "thrown_by", "in_place_of"]
@@ -25,7 +23,7 @@ def rank_changes(him: PitcherSeason, everything: bool = False, new_pitches: bool
     standing, stands, records = measure_standing(him), [him.stand(True), him.stand(False)], []
     for propose in (reshapes, *[additions] * new_pitches, usage_shifts, target_moves):
         for proposal in propose(him, standing):
-            runs, margin = proposal.by_matchup @ standing.batters, NINETY_PERCENT * proposal.error
+            runs, margin = proposal.by_matchup @ standing.batters, Z_90 * proposal.error
             by_side = dict(zip(stands, proposal.by_matchup + 0.0, strict=True))
             touched = [stand for stand, value in by_side.items() if value]
             records.append(

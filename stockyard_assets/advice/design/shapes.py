@@ -6,7 +6,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from stockyard_assets.advice.design.standing import Proposal, Standing, batters_called, kind_of, usual_location
+from stockyard_assets.advice.design.standing import (
+    Proposal,
+    Standing,
+    batters_called,
+    kind_of,
+    nearly_the_best,
+    usual_location,
+)
 from stockyard_assets.advice.mix import mix_value
 from stockyard_assets.advice.new_pitches import model_new_pitch
 from stockyard_assets.advice.pitcher_season import PitcherSeason
@@ -17,8 +24,6 @@ from stockyard_assets.store.tables.advice import MATCHUPS
 
 STEPS = np.array([step for step in product(range(-2, 3), range(-4, 5), range(-4, 5)) if any(step)], float)
 MIN_PITCHES_TO_RESHAPE = 5
-# Of two changes that are nearly as good, the smaller is advised.
-NEARLY_AS_GOOD = 0.9
 # The types that enough pitchers throw for advice to rest on.
 CAN_BE_ADDED = ["FF", "SI", "FC", "SL", "ST", "CU", "CH", "FS"]
 DISTINCT = 2 * SAME_SHAPE
@@ -47,7 +52,7 @@ def reshapes(him: PitcherSeason, standing: Standing) -> Iterator[Proposal]:
             continue
         gains, own_change = value_of_reshapes(him, standing, sample, code, steps)
         total = gains @ standing.batters
-        good = np.flatnonzero(total <= max(NEARLY_AS_GOOD * total.min(), total.min()))
+        good = nearly_the_best(total)
         best = good[reach.share_changing(steps[good]).argmax()]
         plus = him.grader.plus(him.pitches[him.pitches["pitch_type"] == code]).mean()
         details = {

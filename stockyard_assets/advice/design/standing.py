@@ -17,6 +17,7 @@ PITCHES_GRADED = 200
 LOCATION_PRIOR_PITCHES = 250
 # A mix or a share of batters from a few pitches leans on his overall mix, or on the league's share.
 PRIOR_PITCHES = 10
+NEARLY_AS_GOOD = 0.9
 
 
 @dataclass(frozen=True)
@@ -78,3 +79,8 @@ def batters_called(him: PitcherSeason, matchup: str) -> str:
 
 def only_against(matchup: str, runs_per_100: float) -> np.ndarray:
     return np.array([runs_per_100 if each == matchup else 0 for each in MATCHUPS], float)
+
+
+def nearly_the_best(runs_per_100: np.ndarray) -> np.ndarray:
+    """The positions of the changes that save nearly the most. The smallest of them is the one to advise."""
+    return np.flatnonzero(runs_per_100 <= max(NEARLY_AS_GOOD * runs_per_100.min(), runs_per_100.min()))

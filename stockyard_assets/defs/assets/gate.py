@@ -10,7 +10,7 @@ from stockyard_assets.defs.metadata import MODEL, link, plot
 from stockyard_assets.features import version
 from stockyard_assets.models.bundle import CARD, SHIPPED, champion_or_shipped
 from stockyard_assets.registry.champions import check_up_to_date, ensure_champion
-from stockyard_assets.registry.intent import pending_candidate
+from stockyard_assets.registry.decision import pending_candidate
 from stockyard_assets.registry.verdicts import read_verdicts, verdict_files
 from stockyard_assets.store.files import json_bytes
 from stockyard_assets.store.fingerprints import signature

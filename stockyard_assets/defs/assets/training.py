@@ -13,7 +13,7 @@ from stockyard_assets.features import version
 from stockyard_assets.models.bundle import candidate_folder, champion_or_shipped
 from stockyard_assets.models.plan import LOCATION_PARTS, PITCHING, STUFF, Part
 from stockyard_assets.models.recipe import DEFAULT_RECIPE, Recipe
-from stockyard_assets.registry.intent import Intent, pending_candidate
+from stockyard_assets.registry.decision import TrainingDecision, pending_candidate
 from stockyard_assets.registry.verdicts import verdict_files
 from stockyard_assets.store.files import write_json
 from stockyard_assets.store.fingerprints import content_digest
@@ -28,8 +28,8 @@ RANKS_PITCHERS = Check(
 
 def planned(store: Store) -> Any:
     """The candidate that the last plan named, or else the champion."""
-    intent = Intent.load(store)
-    return (intent.plan.id, intent.verdicts_before) if intent.plan else store.champion_id()
+    decision = TrainingDecision.load(store)
+    return (decision.plan.id, decision.verdicts_before) if decision.plan else store.champion_id()
 
 
 def training_state(store: Store) -> Any:
@@ -44,11 +44,13 @@ def training_plan(store: Store, config: TrainingConfig) -> Built:
     from stockyard_assets.registry.planning import decide
 
     recipe = None if config.recipe is None else Recipe.from_toml(config.recipe)
-    intent = decide(store, recipe, config.retrain, config.hold)
-    candidate = {MODEL: intent.plan.id, "recipe": intent.plan.recipe.model_dump(mode="json")} if intent.plan else {}
+    decision = decide(store, recipe, config.retrain, config.hold)
+    candidate = (
+        {MODEL: decision.plan.id, "recipe": decision.plan.recipe.model_dump(mode="json")} if decision.plan else {}
+    )
     return Built(
-        files={Intent.path(store): intent.model_dump_json(indent=1).encode()},
-        metadata={"decision": intent.reason, **candidate},
+        files={TrainingDecision.path(store): decision.model_dump_json(indent=1).encode()},
+        metadata={"decision": decision.reason, **candidate},
     )
 
 

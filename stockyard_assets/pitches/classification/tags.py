@@ -9,8 +9,9 @@ import pandas as pd
 from stockyard_assets.compute.groups import Groups, lookup
 from stockyard_assets.compute.trees import Trees
 from stockyard_assets.pitches.classification.inputs import TYPES, classifier_inputs
-from stockyard_assets.pitches.eligibility import DELIVERY, within_bounds
+from stockyard_assets.pitches.eligibility import within_bounds
 from stockyard_assets.sources.savant.adapter import SAVANT
+from stockyard_assets.store.tables.pitches import DELIVERY
 
 MODEL_FILE = Path(__file__).with_name("classifier.npz")
 ANY_FASTBALL = "FB"

@@ -17,7 +17,7 @@ from stockyard_assets.store.folder import Store
 CHANGES_SHOWN = 3
 # Advice takes most of a second a pitcher. A packet of more than a staff has it only for those who threw most.
 LARGEST_STAFF, ADVISED_AMONG_MORE = 40, 15
-MIN_PITCHES, FEW_PITCHES = 10, 300
+MIN_PITCHES = 10
 # In a shorter outing, a pitch that he seems to lack may be one that he did not need.
 PITCHES_TO_SHOW_AN_ARSENAL = 50
 
@@ -31,8 +31,8 @@ def advise(
     store: Store | None,
 ) -> dict[int, Advice]:
     """By pitcher, from his latest season among the `wanted` rows of `file.thrown`."""
-    pitches = file.pitches.assign(zone_x=file.pitches["zone_x"].where(file.grades["pitching_rv"].notna()))
-    pitches = pitches[file.grades["stuff_rv"].notna() & pitches["pitch_id"].isin(file.thrown.loc[wanted, "pitch_id"])]
+    pitches = file.pitches_with_stuff
+    pitches = pitches[pitches["pitch_id"].isin(file.thrown.loc[wanted, "pitch_id"])]
     pitches = pitches[pitches["season"] == pitches.groupby("pitcher")["season"].transform("max")]
     counts, reference = pitches["pitcher"].value_counts(), cache(lambda season: Reference.load(store, season))
     advised = counts.index if len(counts) <= LARGEST_STAFF else counts.index[:ADVISED_AMONG_MORE]
@@ -52,9 +52,8 @@ def advise(
         )
         remarks = {
             "No change within his reach would be expected to save runs.": not changes,
-            f"This rests on only {len(his)} pitches.": len(his) < FEW_PITCHES,
+            **dict.fromkeys(him.caveats(), True),
             "That is too few to tell whether he needs another pitch.": len(his) < PITCHES_TO_SHOW_AN_ARSENAL,
-            "His pitches are far outside MLB's, so these values are guesses.": his["unfamiliar"].mean() > 0.5,
         }
         return Advice(changes, " ".join(remark for remark, applies in remarks.items() if applies))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from stockyard_assets.baseball.teams import MLB, TRIPLE_A, spellings_of
+from stockyard_assets.baseball.teams import MLB, spellings_of
 from stockyard_assets.baseball.vocabulary import GRADE_LABELS, PITCH_TYPES, POSTSEASON, REGULAR_SEASON, SPRING
 from stockyard_assets.daily.movers import FALSE_ALARM_RATE
 from stockyard_assets.grades.scale import MIN_UNIT_PITCHES
@@ -15,7 +15,7 @@ from stockyard_assets.reports import glossary
 from stockyard_assets.reports.site import league
 from stockyard_assets.reports.site.details import earlier_seasons, pitcher_details
 from stockyard_assets.reports.site.packing import DIGITS_TO_RANK, as_columns
-from stockyard_assets.reports.wording import HEADINGS, legend, provenance
+from stockyard_assets.reports.wording import HEADINGS, data_credit, legend, provenance
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import GAME_GRADES
@@ -59,12 +59,11 @@ def season_contents(store: Store, bundle: Bundle, season: int) -> Contents:
         "latest": played.max(),
     }
     league_name, note = Settings.load(store).league, _note(store, season, days["through"], days["latest"])
-    is_from_mlb = league_name in (MLB, TRIPLE_A) and not store.simulated
     return Contents(
         season=season,
         seasons=[*earlier_seasons(store, season), season],
         note=note,
-        credit=f"Stockyard model {bundle.id}." + (" Pitch data: MLB." if is_from_mlb else ""),
+        credit=f"Stockyard model {bundle.id}.{data_credit(league_name, store.simulated)}",
         league={
             "season": season,
             "note": note,

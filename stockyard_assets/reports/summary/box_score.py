@@ -5,8 +5,7 @@ import pandas as pd
 
 from stockyard_assets.baseball.outcomes import HITS, WALKS
 from stockyard_assets.compute.groups import starts_of_runs
-from stockyard_assets.pitches.completeness import MIN_SHARE_STORED
-from stockyard_assets.pitches.game_lines import missing_batters
+from stockyard_assets.pitches.game_lines import has_holes, missing_batters
 from stockyard_assets.pitches.innings import Flow
 
 COUNTS = ["games", "innings", "batters", "hits", "runs", "walks", "strikeouts", "home_runs"]
@@ -40,8 +39,8 @@ def count_box_scores(thrown: pd.DataFrame) -> pd.DataFrame:
     totals = stints.groupby("pitcher").sum().astype(float)
     lines = totals.assign(innings=totals["outs"] / 3, games=stints.groupby("pitcher")["game_pk"].nunique())
     lines["runs"] = lines["runs"].mask(thrown["post_bat_score"].isna().groupby(thrown["pitcher"]).any())
-    has_holes = totals["holes"] > (1 - MIN_SHARE_STORED) * totals["batters"]
-    return lines[COUNTS].mask(has_holes, axis=0).assign(has_holes=has_holes)
+    is_short = has_holes(totals["holes"], totals["batters"])
+    return lines[COUNTS].mask(is_short, axis=0).assign(has_holes=is_short)
 
 
 def _holes(thrown: pd.DataFrame, flow: Flow, stint: np.ndarray) -> np.ndarray:

@@ -11,7 +11,6 @@ from stockyard_assets.sources.files.cells import typed
 from stockyard_assets.sources.files.sheet import Sheet
 from stockyard_assets.store.schema import DATE, FLOAT, INT, TEXT, Table
 
-DELIVERY = ["speed_mph", "release_x_ft", "release_height_ft", "horizontal_break_in", "induced_vertical_break_in"]
 TIME_OF_DAY = r"\s+\d\d?:\d\d.*$"
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from stockyard_assets.sources.devices.device import Device, device_dates
-from stockyard_assets.sources.devices.words import TAGS, meanings
+from stockyard_assets.sources.devices.words import TAGS, match_vocabulary
 from stockyard_assets.store.schema import FLOAT, TEXT
 
 TEXTS = {
@@ -30,7 +30,7 @@ MARKS = ("Total Spin", "True Spin (release)", "VB (spin)", "HB (spin)", "VB (tra
 
 def _translate(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(
-        tagged_type=meanings(rows["tagged_type"], TAGS),
+        tagged_type=match_vocabulary(rows["tagged_type"], TAGS),
         release_x_ft=-rows["release_x_ft"],
         # The break that was seen, and failing that the one that the spin implies.
         horizontal_break_in=-rows["horizontal_break_in"].fillna(rows["horizontal_by_spin"]),

@@ -11,7 +11,7 @@ from stockyard_assets.baseball.flight import ACCELERATION, VELOCITY
 from stockyard_assets.baseball.names import first_last
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.sources.contradictions import refuse_contradictions, sample_of
-from stockyard_assets.sources.devices.device import DELIVERY, Device, with_every_column
+from stockyard_assets.sources.devices.device import Device, with_every_column
 from stockyard_assets.sources.devices.hands import NEAR_HARDEST_MPH, hands
 from stockyard_assets.sources.devices.rapsodo import RAPSODO
 from stockyard_assets.sources.devices.stand_ins import with_ids
@@ -21,13 +21,14 @@ from stockyard_assets.sources.files.cells import typed
 from stockyard_assets.sources.files.sheet import Sheet, squashed
 from stockyard_assets.store.schema import DATE, FLOAT, INT, TEXT
 from stockyard_assets.store.table_checks import implausible
+from stockyard_assets.store.tables.pitches import DELIVERY
 from stockyard_assets.store.tables.sources import DEVICE_PITCHES
 
 DEVICES = (TRACKMAN, YAKKERTECH, RAPSODO)
 BY_NAME = {device.name: device for device in DEVICES}
 # Few enough that every row of a batch is tested against physics.
 SHEETS_AT_ONCE = 60
-SITUATION = ["batter_side", "inning", "outs", "balls", "strikes", "call", "plate_x_ft", "plate_z_ft"]
+NEEDED_FOR_A_GAME = ["batter_side", "inning", "outs", "balls", "strikes", "call", "plate_x_ft", "plate_z_ft"]
 NEVER_ZERO = ["speed_mph", "release_height_ft", "extension_ft", "spin_rpm", "launch_speed"]
 # A device that cannot measure a quantity may fill in one value. No pitcher repeats himself to the thousandth.
 ROWS_TO_DOUBT_A_CONSTANT, LEAST_SPREAD = 10, 1e-3
@@ -66,7 +67,7 @@ def read_device_rows(sheets: Sequence[Sheet]) -> tuple[list[pd.DataFrame], list[
 def lacks_for_a_game(rows: pd.DataFrame) -> str:
     """What one sheet's rows would need for more than Stuff+, by its headers if the device has any for it."""
     headers = BY_NAME[rows["source"].iloc[0]].headers
-    lacking = [name for name in SITUATION if rows[name].isna().all()]
+    lacking = [name for name in NEEDED_FOR_A_GAME if rows[name].isna().all()]
     return ", ".join(headers[name] for name in lacking) if set(lacking) <= set(headers) else "a batter and a count"
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stockyard_assets.sources.devices.device import DELIVERY
+from stockyard_assets.store.tables.pitches import DELIVERY
 
 UNNAMED = "Unnamed pitcher"
 

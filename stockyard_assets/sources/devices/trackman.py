@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stockyard_assets.sources.devices.device import Device, device_dates
-from stockyard_assets.sources.devices.words import SIDES, TAGS, meanings
+from stockyard_assets.sources.devices.words import SIDES, TAGS, match_vocabulary
 from stockyard_assets.sources.files.sheet import Sheet
 from stockyard_assets.store.schema import FLOAT, TEXT
 
@@ -69,14 +69,17 @@ BATTED_BALLS = {
 
 
 def _translate(rows: pd.DataFrame) -> pd.DataFrame:
-    call, batted_ball = meanings(rows["call"], CALLS, keep_unknown=True), meanings(rows["batted_ball"], BATTED_BALLS)
+    call, batted_ball = (
+        match_vocabulary(rows["call"], CALLS, keep_unknown=True),
+        match_vocabulary(rows["batted_ball"], BATTED_BALLS),
+    )
     in_play = call == "in_play"
     rows[MIRRORED] = -rows[MIRRORED]
     return rows.assign(
-        hand=meanings(rows["hand"], SIDES),
-        batter_side=meanings(rows["batter_side"], SIDES),
-        top_of_inning=meanings(rows["top_of_inning"], {"top": "top"}).notna(),
-        tagged_type=meanings(rows["tagged_type"], TAGS),
+        hand=match_vocabulary(rows["hand"], SIDES),
+        batter_side=match_vocabulary(rows["batter_side"], SIDES),
+        top_of_inning=match_vocabulary(rows["top_of_inning"], {"top": "top"}).notna(),
+        tagged_type=match_vocabulary(rows["tagged_type"], TAGS),
         call=call,
         event=_events(rows, call),
         bunt=batted_ball == "bunt",
@@ -88,13 +91,13 @@ def _translate(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _events(rows: pd.DataFrame, call: pd.Series) -> pd.Series:
-    play, in_play = meanings(rows["event"], PLAYS), call == "in_play"
+    play, in_play = match_vocabulary(rows["event"], PLAYS), call == "in_play"
     # A rare blank is most likely an out. Where a sheet has mostly blanks, nobody kept score.
     is_scored = play.notna()[in_play].groupby(rows["sheet"]).mean() >= 0.5
     play = play.mask(play.isna() & rows["sheet"].isin(is_scored.index[is_scored]), "field_out")
     play = play.mask((play == "field_out") & (rows["outs_on_play"] == 2), "double_play")
-    counted_out = meanings(rows["strikeout_or_walk"], STRIKEOUTS_AND_WALKS).fillna(
-        meanings(rows["event"], STRIKEOUTS_AND_WALKS)
+    counted_out = match_vocabulary(rows["strikeout_or_walk"], STRIKEOUTS_AND_WALKS).fillna(
+        match_vocabulary(rows["event"], STRIKEOUTS_AND_WALKS)
     )
     return play.where(in_play, counted_out).mask(call == "hit_by_pitch", "hit_by_pitch")
 

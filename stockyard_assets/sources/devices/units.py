@@ -9,7 +9,7 @@ from stockyard_assets.errors import StockyardError
 FEET_A_METRE, CM_AN_INCH, KMH_A_MPH, MPH_A_METRE_A_SECOND = 3.28084, 2.54, 1.609344, 2.23694
 LENGTHS = ["release_x_ft", "release_height_ft", "plate_x_ft", "plate_z_ft", "hit_distance_ft", *VELOCITY, *ACCELERATION]
 BREAKS, SPEEDS = ["horizontal_break_in", "induced_vertical_break_in"], ["speed_mph", "launch_speed"]
-# From the rubber's middle, even a submariner lets go over 3 feet away, and no one over 2.6 metres. So with extension.
+# Release distance and extension are over 3 in feet and under 2.6 in metres, so a median under this is in metres.
 MOST_METRES = 2.8
 # A softball is let go at the hip, close to the body, at speeds too high for m/s and too low for km/h.
 HIP_FT, SOFTBALL_MPH = 3.3, (48, 78)

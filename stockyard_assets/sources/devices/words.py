@@ -25,7 +25,7 @@ TAGS = {
 }
 
 
-def meanings(typed: pd.Series, vocabulary: Mapping[str, str], keep_unknown: bool = False) -> pd.Series:
+def match_vocabulary(typed: pd.Series, vocabulary: Mapping[str, str], keep_unknown: bool = False) -> pd.Series:
     """The meaning of the nearest word in the vocabulary. Any other word is emptied, or kept to be counted."""
 
     def meaning(word: str) -> str | None:

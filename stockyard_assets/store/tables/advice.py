@@ -39,7 +39,7 @@ PITCH_PROFILES = Table(
         Column("stuff_plus", FLOAT32, "As in `pitch_type_grades`"),
         Column("pitching_plus", FLOAT32, "As in `pitch_type_grades`"),
         Column("swings", INT, "Count"),
-        optional("misses_a_swing", FLOAT32, "Misses a swing", (0, 1)),
+        optional("misses_a_swing", FLOAT32, "Whiffs per swing", (0, 1)),
         Column("actual_runs_per_100", FLOAT32, "What happened, against the league; negative is good"),
     ),
     from_champion=True,

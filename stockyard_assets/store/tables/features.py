@@ -81,7 +81,7 @@ DISGUISE_INPUTS = (
     _input("ride_over_usual_in", "The same for ride"),
     _input("run_over_usual_in", "The same for run"),
 )
-# Of the pitch before, these say nothing of its shape, so the location models may see them.
+# These inputs about the previous pitch say nothing of its speed or movement, so the location models may use them.
 PATTERN_INPUTS = ("pitches_seen", "repeat", "zone_x_change", "zone_z_change")
 HABIT_INPUTS = (
     _input("zone_rate", "Share of his season's pitches in the zone", (0, 1)),
@@ -145,7 +145,7 @@ RUN_VALUE_TARGETS = Table(
         Column("catcher", INT, "MLB's player id, or 0"),
         Column("outcome", SMALL_INT, "Position in the nine outcomes, from 0 (ball) to 8 (home run)", (0, 8)),
         Column("rv", FLOAT32, "Change in run expectancy over leverage; negative is good for the pitcher", (-3, 5)),
-        Column("xrv", FLOAT32, "The label priced at the pitch's count", (-1, 2)),
+        Column("xrv", FLOAT32, "Expected run value: the `y_` columns, priced at the pitch's count", (-1, 2)),
         *(
             Column(f"y_{outcome}", FLOAT32, "Label: 0 or 1, or what such contact usually yields", (0, 1))
             for outcome in OUTCOMES

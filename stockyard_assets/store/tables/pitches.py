@@ -15,6 +15,9 @@ from stockyard_assets.store.tables.columns import (
     tracked,
 )
 
+# Without any of these, a pitch is untracked.
+DELIVERY = ["speed_mph", "release_x_ft", "release_height_ft", "horizontal_break_in", "induced_vertical_break_in"]
+
 PITCHES = Table(
     "pitches",
     "One row a pitch of the folder's league, graded or not, under the same names and signs whatever its source.",

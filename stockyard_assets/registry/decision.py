@@ -10,7 +10,7 @@ from stockyard_assets.registry.verdicts import Verdict, read_verdicts
 from stockyard_assets.store.folder import Store
 
 
-class Intent(BaseModel):
+class TrainingDecision(BaseModel):
     reason: str
     plan: Plan | None = None
     """The candidate to train, if there is one."""
@@ -22,7 +22,7 @@ class Intent(BaseModel):
         return store.models / "plan.json"
 
     @classmethod
-    def load(cls, store: Store) -> "Intent":
+    def load(cls, store: Store) -> "TrainingDecision":
         try:
             return cls.model_validate_json(cls.path(store).read_bytes())
         except (FileNotFoundError, ValueError):
@@ -35,9 +35,9 @@ class Intent(BaseModel):
 
 def pending_candidate(store: Store) -> Plan | None:
     """The plan that waits for a verdict. A candidate is judged once for each time that it is asked for."""
-    intent = Intent.load(store)
-    if intent.plan is None or intent.verdict(store):
+    decision = TrainingDecision.load(store)
+    if decision.plan is None or decision.verdict(store):
         return None
-    if Plan.of(store, intent.plan.recipe, intent.plan.seasons) != intent.plan:
+    if Plan.of(store, decision.plan.recipe, decision.plan.seasons) != decision.plan:
         raise StockyardError("The pitches or the code have changed since training_plan ran. Materialize it again.")
-    return intent.plan
+    return decision.plan
