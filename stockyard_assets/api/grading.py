@@ -10,6 +10,7 @@ import pandas as pd
 from stockyard_assets.api.folders import DataDir, data_folder, noted
 from stockyard_assets.baseball.teams import MLB
 from stockyard_assets.baseball.vocabulary import GRADES
+from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.explain.explanations import Explanations
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, bundle_constants, scale_of
@@ -91,6 +92,7 @@ def graded_file(pitches: Pitches, data_dir: DataDir) -> Graded:
 
     store = upgraded(Store(data_folder(data_dir).resolve()))
     given = read_pitches(pitches if isinstance(pitches, list | tuple) else [pitches])
+    release_memory()
     bundle = bundle_for_new_pitches(store, from_devices=bool((given.pitches["source"] != SAVANT).any()))
     file = grade_file(given, bundle, None if store.simulated else store)
     rows = file.pitches

@@ -26,6 +26,8 @@ def _blas() -> ThreadpoolController:
 
 def take_rows(rows: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
     """`rows.take(positions)` with a fresh index."""
+    if np.array_equal(positions, np.arange(len(rows))):
+        return rows.reset_index(drop=True)
     columns = {name: column.array for name, column in rows.items()}
     return by_column(lambda name: columns[name].take(positions), list(columns))
 

@@ -139,11 +139,13 @@ class Baselines:
         league = (MAD_TO_SD * np.median(typical)) ** 2 if len(typical) >= MIN_COMPARISONS_TO_RESCALE else 1
         freedom = PRIOR_OUTINGS + outings_before - 1
         error *= np.sqrt((PRIOR_OUTINGS * league + (squares - total * before).clip(0)) / freedom)
-        share_now = _sums(weight * share, *self._recent) / recent_mass
-        error = np.sqrt(error**2 + gap_variance * (share_now - _sums(weight * share, *self._baseline) / mass) ** 2)
+        if quantity == "stuff_plus":
+            share_now = _sums(weight * share, *self._recent) / recent_mass
+            error = np.sqrt(error**2 + gap_variance * (share_now - _sums(weight * share, *self._baseline) / mass) ** 2)
+            level = level + gap * share_now
         compared = {
-            "before": before + level + gap * share_now,
-            "now": now + level + gap * share_now,
+            "before": before + level,
+            "now": now + level,
             "error": error,
             "z": (now - before) / error,
             "freedom": freedom,

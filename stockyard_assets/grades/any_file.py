@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.compute.memory import release_memory
+from stockyard_assets.compute.threads import take_rows
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.features.inputs import KNOWN_BEFORE_THE_SWING, build_features
 from stockyard_assets.features.location import ZONE_COLUMNS
@@ -60,6 +62,7 @@ def grade_file(given: GivenPitches, bundle: Bundle, history: Store | None) -> Gr
     advice = _advice_on_fastballs(names[statuses.loc[statuses["no_fastball"], "pitcher"].unique()])
     if not counts.get(GRADED):
         raise StockyardError(" ".join([f"No pitch can be graded ({listed}).", *advice]))
+    release_memory()
     pitches = pd.concat([features for features, _, _ in built if len(features)], ignore_index=True)
     basis = "stored history and the file" if any(used for _, _, used in built) else "the file alone"
     notes = [
@@ -106,11 +109,15 @@ def _features(own: pd.DataFrame, history: Store | None) -> tuple[pd.DataFrame, p
     together = together.assign(status=status, located=located, no_fastball=no_fastball)
     is_own = together["pitch_id"].isin(own["pitch_id"])
     rows = together.loc[is_own, ["pitch_id", "pitcher", "game_date", "status", "source", "pitch_type", *CARRIED]]
-    features = build_features(together, other_stored_pitches(together, history, ZONE_COLUMNS) if history else None)
+    other_pitches = other_stored_pitches(together, history, ZONE_COLUMNS) if history else None
+    # The name is reused so that a season's rows are not held twice.
+    uses_history, together = len(together) > len(own), take_rows(together, np.flatnonzero(status == GRADED))
+    release_memory()
+    features = build_features(together, other_pitches)
     is_wanted = features["pitch_id"].isin(own["pitch_id"])
     features = features if is_wanted.all() else features[is_wanted].reset_index(drop=True)
     carried = rows.loc[rows["status"] == GRADED, CARRIED].reset_index(drop=True)
-    return pd.concat([features, carried], axis=1), rows, len(together) > len(own)
+    return pd.concat([features, carried], axis=1), rows, uses_history
 
 
 def _grade(grader: Grader, pitches: pd.DataFrame) -> pd.DataFrame:

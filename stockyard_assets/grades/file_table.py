@@ -28,11 +28,11 @@ def _units(grades: pd.DataFrame, keys: list[str], constants: pd.DataFrame) -> pd
     """Each grade is the mean over the pitches that have it."""
     units = roll_up(outing_run_values(grades), keys, constants)
     for grade in GRADES:
-        if (lacking := grades[f"{grade}_rv"].isna()).any():
-            names = [name for name in units.columns if name.startswith(grade)]
-            units[names] = units[keys].merge(roll_up(outing_run_values(grades[~lacking]), keys, constants), "left")[
-                names
-            ]
+        names, known = [name for name in units.columns if name.startswith(grade)], grades[f"{grade}_rv"].notna()
+        if not known.any():
+            units[names] = np.nan
+        elif not known.all():
+            units[names] = units[keys].merge(roll_up(outing_run_values(grades[known]), keys, constants), "left")[names]
     return units
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.pitches.eligibility import GRADED, lacks_fastball
 from stockyard_assets.pitches.table import in_league
 from stockyard_assets.sources.merging import merge_pitches
@@ -22,7 +23,11 @@ def with_history(pitches: pd.DataFrame, store: Store) -> pd.DataFrame:
     if known.empty:
         return pitches
     related = [[(name, "in", known[name].unique().tolist())] for name in ("pitcher", "game_pk")]
-    together = merge_pitches([store.read(PITCHES, season, columns, related), pitches], KEPT_IF_BLANK)
+    stored = store.read(PITCHES, season, columns, related)
+    release_memory()
+    together = merge_pitches([stored, pitches], KEPT_IF_BLANK)
+    del stored
+    release_memory()
     lacking = together["pitcher"][
         lacks_fastball(together, np.ones(len(together), bool)) & together["pitcher"].isin(known["pitcher"])
     ]
@@ -45,9 +50,10 @@ def with_history(pitches: pd.DataFrame, store: Store) -> pd.DataFrame:
 
 
 def other_stored_pitches(pitches: pd.DataFrame, store: Store, columns: list[str]) -> pd.DataFrame:
-    """These columns of the season's stored, graded pitches that are not among `pitches`."""
+    """These columns of the season's other graded pitches to the same batters."""
     seasons = _of_the_league(pitches, store)["season"][:1].astype(int).tolist()
-    rows = store.read(PITCHES, seasons, ["pitch_id", *columns], [("status", "==", GRADED)])
+    batters = pitches["batter"].dropna().astype(int).unique().tolist() or [0]
+    rows = store.read(PITCHES, seasons, ["pitch_id", *columns], [("status", "==", GRADED), ("batter", "in", batters)])
     return rows.loc[~rows["pitch_id"].isin(pitches["pitch_id"]), columns]
 
 

@@ -14,6 +14,8 @@ STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.color": INK,
     "text.parse_math": False,
+    # Hinting takes a quarter of the time to draw a summary, and does nothing for text of this size in pixels.
+    "text.hinting": "no_hinting",
     "axes.edgecolor": RULE,
     "axes.labelcolor": MUTED,
     "axes.spines.top": False,

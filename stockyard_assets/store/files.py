@@ -1,7 +1,6 @@
 """Writes that a reader, a crash or a full disk never sees half done."""
 
 import filecmp
-import json
 import os
 import time
 from collections.abc import Iterator
@@ -58,7 +57,7 @@ def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
 
 def read_json(path: Path) -> Any:
     with reading(path):
-        return json.loads(path.read_bytes())
+        return pydantic_core.from_json(path.read_bytes())
 
 
 def read_derived_json(path: Path) -> Any:
