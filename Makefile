@@ -18,7 +18,7 @@ demo: install
 	$(BIN)/stockyard demo
 
 test: install
-	$(BIN)/pytest --ignore stockyard_tests/system
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore stockyard_tests/system
 
 # The real UI, daemon, cluster and wheel. Needs Chromium, Firefox and Postgres.
 test-system: install

@@ -1,9 +1,12 @@
 """One simulated league, built once through the real pipeline. Tests that change it work on a copy."""
 
+import os
 import shutil
 import socket
+from functools import partial
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from stockyard_assets.grades.pitch_grades import Grader
@@ -12,6 +15,8 @@ from stockyard_assets.models.bundle import find_champion
 from stockyard_assets.store.folder import Store
 from stockyard_tests.helpers import LEAGUE, stand_in, stockyard, write_aprils
 
+# The system tests use POSIX's signals and limits.
+collect_ignore = ["system"] if os.name == "nt" else []
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 
@@ -30,24 +35,32 @@ def offline():
         yield
 
 
+def built_once(tmp_path_factory, name, write_files, *options):
+    """The first of pytest's workers to need the folder builds it, and any other waits."""
+    base = tmp_path_factory.getbasetemp()
+    root = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with FileLock(root.with_suffix(".lock")):
+        if not (root / "done").exists():
+            shutil.rmtree(root, ignore_errors=True)
+            root.mkdir()
+            write_files(root / "files")
+            result = stockyard("run", "--from", root / "files", *options, "--data-dir", root / "data")
+            assert result.code == 0, result.text
+            (root / "done").touch()
+    return Store(root / "data")
+
+
 @pytest.fixture(scope="session")
 def built(tmp_path_factory, offline):
     """Pitches of 2023 and 2024, trained on 2023, with lines back to 2018."""
-    root = tmp_path_factory.mktemp("built")
-    LEAGUE.write_files(root / "files", [2023, 2024], range(2018, 2023))
-    result = stockyard("run", "--from", root / "files", "--train-seasons", 2023, "--data-dir", root / "data")
-    assert result.code == 0, result.text
-    return Store(root / "data")
+    write_files = partial(LEAGUE.write_files, pitch_seasons=[2023, 2024], line_seasons=range(2018, 2023))
+    return built_once(tmp_path_factory, "built", write_files, "--train-seasons", 2023)
 
 
 @pytest.fixture(scope="session")
 def built_april(tmp_path_factory, offline):
     """Three weeks of 2023 and of 2024, graded by the shipped model. It is quick to rebuild."""
-    root = tmp_path_factory.mktemp("april")
-    write_aprils(root / "files")
-    result = stockyard("run", "--from", root / "files", "--data-dir", root / "data")
-    assert result.code == 0, result.text
-    return Store(root / "data")
+    return built_once(tmp_path_factory, "april", write_aprils)
 
 
 @pytest.fixture

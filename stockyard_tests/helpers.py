@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from unittest.mock import patch
 
 import dagster as dg
+import numpy as np
 import pandas as pd
+from scipy.stats import binom
 
 from stockyard_assets.advice.reference import Reference
 from stockyard_assets.api.advice import load_pitcher_season
@@ -71,6 +73,13 @@ def pitcher_season(store, pitcher):
     """Among the simulated league's own pitchers, as in the demo."""
     him = load_pitcher_season(pitcher, None, None, store.root)[0]
     return replace(him, reference=Reference.of(store.read(PITCH_PROFILES), simulated=True))
+
+
+def is_binomial(hits, share=0.9, independent=None):
+    """Whether the share of hits is within the 99.9% band, for this many `independent` trials: by default all."""
+    trials = independent or len(hits)
+    fewest, most = binom.interval(0.999, trials, share)
+    return fewest <= trials * np.mean(hits) <= most
 
 
 def write_aprils(folder):

@@ -7,7 +7,6 @@ import dagster as dg
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom
 
 from stockyard_assets import api
 from stockyard_assets.errors import StockyardError
@@ -33,7 +32,7 @@ from stockyard_assets.store.tables.projections import (
 )
 from stockyard_assets.store.tables.sources import RAW_PITCHES
 from stockyard_tests.dagster_runs import materialize
-from stockyard_tests.helpers import stockyard
+from stockyard_tests.helpers import is_binomial, stockyard
 
 DAY = "2024-06-30"
 NO_PLANS = pd.Series(dtype=float)
@@ -96,7 +95,7 @@ def test_the_rest_of_the_season_beats_the_preseason_and_fip_to_date_and_covers(b
     for stat in STATS:
         known = played if stat in RATES else rest
         covered = known[f"actual_{stat}"].between(known[f"{stat}_low"], known[f"{stat}_high"])
-        assert covered.sum() >= binom.ppf(0.001, len(covered), 0.9), stat
+        assert is_binomial(covered), (stat, covered.mean())
 
 
 def test_a_rookie_with_one_start_is_projected_from_his_stuff(built):

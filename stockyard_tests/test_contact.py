@@ -49,7 +49,9 @@ def test_a_season_without_hit_coordinates_trains_and_grades(season):
     np.testing.assert_allclose(pitches[LABELS].sum(axis=1), 1, atol=1e-5)
     model = fit_sub_model(pitches, Recipe.from_toml("[stuff.network]\nmembers = 1").stuff, 0)
     run_value = Grader({"stuff_model": model}, values).predict(pitches, "stuff")[1]
-    assert np.isfinite(run_value).all() and np.corrcoef(run_value, pitches["y_swinging_strike"])[0, 1] < 0
+    assert np.isfinite(run_value).all() and np.corrcoef(run_value, pitches["y_swinging_strike"])[0, 1] < -3 / np.sqrt(
+        len(rows)
+    )
     # The same run values still label a season that has them.
     assert build_targets(aimed, values)["xrv"].corr(pitches["xrv"]) > 0.99
 

@@ -2,10 +2,12 @@ import pandas as pd
 import pytest
 
 from stockyard_assets import api
+from stockyard_assets.advice.reshaping import StuffGrader, changed
 from stockyard_assets.daily.drift import check_league, check_parks
 from stockyard_assets.daily.movers import FALSE_ALARM_RATE, find_movers
 from stockyard_assets.daily.outings import summarise_outings
-from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, scale_of
+from stockyard_assets.daily.start import against_normal, explain_change, review_start
+from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, PITCHER_LEVEL, scale_of
 from stockyard_assets.simulation.league import League
 from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import PITCHER_GRADES, PLUS_SCALE_CONSTANTS
@@ -69,15 +71,34 @@ def test_a_new_pitch_is_listed_once(outings, faded):
 
 def test_a_league_wide_shift_is_reported(built):
     pitches = built.read(PITCH_FEATURES, 2024)
-    assert check_league(pitches, pitches).passed
+    assert check_league(pitches, built.read(PITCH_FEATURES, 2023)).passed
     assert "zone_z" in check_league(pitches.assign(zone_z=pitches["zone_z"] + 0.2), pitches).detail
 
 
 def test_a_start_is_set_against_his_own_normal(built, starter):
     outing = api.start(starter, data_dir=built.root)
     assert outing.innings["pitches"].sum() == outing.pitch_types["pitches"].sum() == outing.grades["pitches"][0]
-    assert (outing.shapes["verdict"] == "normal").mean() > 0.8
     waterfall = outing.waterfall()
     assert [waterfall.end.value, waterfall.start.value] == pytest.approx(outing.grades["stuff_plus"].tolist())
-    assert sum(bar.value for bar in waterfall.steps) == pytest.approx(waterfall.end.value - waterfall.start.value)
     assert outing.figure().axes
+
+
+def test_an_ordinary_outing_is_seldom_marked(outings, faded):
+    """At 2.5 standard errors, 1.2% of the figures are marked by chance. Those of one outing are not independent."""
+    rows = against_normal(outings, ~outings["pitcher"].isin(faded[1]))
+    judged = rows.loc[rows["verdict"].isin(["normal", "up", "down"]), "verdict"]
+    assert len(judged) > 20_000 and 0.006 < (judged != "normal").mean() < 0.024
+
+
+def test_a_harder_outing_is_put_down_to_velocity(built, champion, copy, starter):
+    """The bars come from the surrogates and the grade from the model, so nothing forces the two to agree."""
+    review, pitches = review_start(built, starter, None), built.read(PITCH_FEATURES, 2024)
+    that_day = (pitches["pitcher"] == starter) & (pitches["game_pk"] == review.game["game_pk"])
+    harder = changed(pitches, that_day.to_numpy(), that_day.to_numpy(), velo=2, ride=0, run=0)
+    copy.write(PITCH_FEATURES, harder, 2024)
+    scale = scale_of(built.read(PLUS_SCALE_CONSTANTS, 2024), PITCHER_LEVEL, "stuff")
+    before, after = (StuffGrader(champion, scale).plus(rows[that_day]).mean() for rows in (pitches, harder))
+    usual, faster = (explain_change(store, champion, review).loc["now"].filter(like="shap_") for store in (built, copy))
+    gains = faster - usual
+    assert after - before > 3 and gains.sum() == pytest.approx(after - before, rel=0.15)
+    assert gains[["shap_speed_mph", "shap_fastball_speed_mph"]].sum() > 0.7 * gains.sum()

@@ -7,7 +7,15 @@ from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.grades.pitch_grades import Grader
 from stockyard_assets.models.bundle import shipped_bundle
+from stockyard_assets.pitches.eligibility import UNSCORED, check_share_graded
+from stockyard_assets.pitches.table import build_pitch_tables
 from stockyard_assets.simulation.device_formats import FORMATS, as_rapsodo, as_trackman
+from stockyard_assets.sources.devices.rows import read_device_rows
+from stockyard_assets.sources.files.frames import frame_sheet
+from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
+from stockyard_assets.store.tables.pitches import PITCH_COUNTS
+from stockyard_assets.store.tables.sources import DEVICE_PITCHES
 from stockyard_tests.helpers import features_of, stockyard
 
 
@@ -161,3 +169,43 @@ def test_card_and_whatif_work_from_a_file(game, device, tmp_path):
     changed = result.loc[his["pitch_type"]]
     assert changed["stuff_plus"] == pytest.approx(his["stuff_plus"], abs=0.05)
     assert changed["stuff_plus_after"] > changed["stuff_plus"]
+
+
+@pytest.mark.parametrize(("column", "unknown"), [("PlayResult", "hits"), ("RunsScored", "runs")])
+def test_a_game_that_nobody_scored_is_graded_but_has_no_such_count_and_is_not_stored(game, column, unknown, tmp_path):
+    rows = as_trackman(game)
+    whole, lacking = (
+        api.summary(rows["PitcherId"][0], source=each).overall for each in (rows, rows.drop(columns=column))
+    )
+    assert whole[unknown] >= 0 and np.isnan(lacking[unknown])
+    assert lacking["stuff_plus"] == pytest.approx(whole["stuff_plus"])
+    other = rows.assign(GameID=rows["GameID"] + "b", PitchUID=rows["PitchUID"] + "b").drop(columns=column)
+    store = Store(tmp_path / "data")
+    Settings(league="college").save(store)
+    store.write(DEVICE_PITCHES, pd.concat(read_device_rows([frame_sheet(rows), frame_sheet(other)])[0]), 2024)
+    counts = build_pitch_tables(store, 2024)[PITCH_COUNTS]
+    assert counts.set_index("status")["pitches"].to_dict() == {"graded": len(rows), UNSCORED: len(rows)}
+    assert column in check_share_graded(counts).detail
+
+
+def test_untracked_pitches_with_no_id_are_told_apart_by_their_day(game):
+    rows = as_trackman(game).drop(columns=["PitchUID", "GameID"])
+    rows.loc[5, ["RelSpeed", "RelSide", "RelHeight", "HorzBreak", "InducedVertBreak"]] = np.nan
+    later = rows.assign(Date="2024-08-30", RelSpeed=rows["RelSpeed"] + 0.5)
+    assert api.grade([rows, later]).attrs["left_out"] == {"untracked": 2}
+
+
+def test_a_row_or_a_file_with_no_date_is_read(game):
+    rows = as_trackman(game)
+    rows.loc[[0, 50], ["GameID", "Date"]] = None
+    assert read_device_rows([frame_sheet(rows)])[0][0]["season"].tolist() == [2024] * len(rows)
+    assert "have no date" in api.grade(FORMATS["yakkertech"](game).drop(columns=["GameID", "Date"])).attrs["note"]
+
+
+@pytest.mark.parametrize("command", ["design", "comps", "grade"])
+def test_a_table_is_never_written_over_the_pitches(game, command, tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    as_trackman(game).to_csv(path := folder / "game.csv")
+    before, start = path.read_bytes(), [command] if command == "grade" else [command, game["pitcher"][0], "--from"]
+    for given in (path, folder):
+        assert "would overwrite" in stockyard(*start, given, "--out", path).err and path.read_bytes() == before

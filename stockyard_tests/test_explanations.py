@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -10,10 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stockyard_assets import api
-from stockyard_assets.explain import checks
+from stockyard_assets.explain import checks, reuse
+from stockyard_assets.explain.cells import CELLS, surrogate_inputs
 from stockyard_assets.explain.era import split_era
 from stockyard_assets.explain.forest import Forest
 from stockyard_assets.explain.mean_shap import mean_shap
+from stockyard_assets.explain.surrogate import Surrogate
 from stockyard_assets.reports.waterfall import Bar, fold
 from stockyard_assets.store.files import read_json
 from stockyard_assets.store.tables import shap as tables
@@ -136,5 +139,19 @@ def test_cards_draw_from_a_copied_folder_alone(built, tmp_path, flags, words):
     name = built.read(tables.UNIT_FEATURES).query("pt == 'FF'")["name"].value_counts().index[0]
     result = stockyard("card", name, "ff", *flags.split(), "--out", tmp_path / "card.svg", "--data-dir", folder)
     assert result.code == 0, result.text
-    drawn = (tmp_path / "card.svg").read_text()
+    drawn = (tmp_path / "card.svg").read_text(encoding="utf-8")
     assert words in drawn and name in drawn and "Data through" in drawn
+
+
+def test_only_the_units_that_changed_are_explained_again_and_the_result_is_the_same(champion, tmp_path, monkeypatch):
+    forest, random = Surrogate.load(CELLS[0].path(champion, "stuff", "probabilities")).forest, np.random.default_rng(0)
+    inputs = random.normal(10, 30, (len(surrogate_inputs(champion, "stuff")), 100)).astype(np.float32)
+    starts, weights, cache, explained = np.arange(0, 100, 10), np.ones(100), tmp_path / "cache.npz", []
+    monkeypatch.setattr(reuse, "mean_shap", lambda *units: explained.append(len(units[2])) or mean_shap(*units))
+    cache.write_bytes(b"damaged")
+    reuse.mean_shap_with_cache(forest, inputs, starts, weights, cache)
+    inputs[0, 15], weights[95] = 99, 2
+    for trees in (forest, replace(forest, leaf_value=2 * forest.leaf_value)):
+        reused = reuse.mean_shap_with_cache(trees, inputs, starts, weights, cache)
+        assert all(map(np.array_equal, reused, mean_shap(trees, inputs, starts, weights)))
+    assert explained == [10, 2, 10]

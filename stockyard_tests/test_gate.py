@@ -131,12 +131,12 @@ def test_only_a_measurably_better_challenger_passes(evaluation):
     assert not result.passed and "rose by" in result.reasons[0] and "within noise" in result.reasons[0]
 
 
-def test_floors_and_refreshes(evaluation):
+def test_floors_and_refreshes(built, evaluation):
     measures = evaluation.measures
     fallen = measures.assign(
         **measures[["value", "low", "high"]].sub(0.45 * (measures["metric"] == "r_pitch_type"), axis=0)
     )
-    assert rule_on_floors(measures).passed and rule_on_refresh(measures, measures).passed
+    assert rule_on_floors(measures).passed and rule_on_refresh(measures, built.read(SEASON_ACCURACY, 2024)).passed
     assert not rule_on_floors(fallen).passed
     assert "Worse beyond noise" in rule_on_refresh(measures, fallen).reasons[-1]
 

@@ -13,7 +13,7 @@ from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.simulation.savant_format import savant_flight
 from stockyard_assets.store.tables import grades as tables
 from stockyard_assets.store.tables.features import PITCH_FEATURES, RUN_VALUE_TARGETS
-from stockyard_tests.helpers import LEAGUE, features_of
+from stockyard_tests.helpers import LEAGUE, features_of, is_binomial
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +90,7 @@ def test_intervals_cover_a_pitchers_long_run_grade(built, champion, grader):
         covered = (both[grade] - both[f"{grade}_true"]).abs() <= np.hypot(
             both[f"{grade}_margin"], both[f"{grade}_margin_true"]
         )
-        assert 0.8 < covered.mean() < 0.96, grade
+        assert is_binomial(covered), (grade, covered.mean())
 
 
 def test_the_scale_is_as_published(built):
@@ -98,7 +98,8 @@ def test_the_scale_is_as_published(built):
     assert np.sqrt(np.cov(pitchers["pitching_plus"], aweights=pitchers["pitches"], ddof=0)) == pytest.approx(
         10, abs=0.5
     )
-    assert pitchers["pitching_plus"].corr(pitchers["pitching_runs_per_100"]) == pytest.approx(-1)
+    sd = np.sqrt(np.cov(pitchers["pitching_runs_per_100"], aweights=pitchers["pitches"], ddof=0))
+    np.testing.assert_allclose(pitchers["pitching_plus"] - 100, -10 * pitchers["pitching_runs_per_100"] / sd, rtol=0.05)
     whole = built.read(tables.PITCHER_GRADES, 2024).set_index("pitcher")["stuff_plus"]
     for table in (tables.MONTH_GRADES, tables.GAME_GRADES, tables.PITCHER_SPLIT_GRADES):
         rows = built.read(table, 2024)

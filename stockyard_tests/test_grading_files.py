@@ -9,6 +9,7 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.grades.any_file import grade_file
 from stockyard_assets.sources.savant.loose_rows import NEEDED_FOR_LOCATION, NEEDED_FOR_STUFF
 from stockyard_assets.sources.to_grade import read_pitches
+from stockyard_assets.store.tables.features import PITCH_FEATURES
 from stockyard_assets.store.tables.grades import PLUS_NAMES
 from stockyard_tests.helpers import pitches_of
 
@@ -88,3 +89,15 @@ def test_several_files_and_a_folder_grade_as_one_and_say_what_was_skipped(game, 
     pd.testing.assert_frame_equal(rows, api.grade(game, tmp_path))
     assert rows.attrs["left_out"] == {"repeated": 50}
     assert "notes.txt" in rows.attrs["note"] and "photo.jpg" in rows.attrs["note"]
+
+
+def test_a_day_graded_with_its_stored_season_has_the_stored_features(built, champion, season):
+    day = season[season["game_date"] == season["game_date"].max()]
+    graded = grade_file(read_pitches([day]), champion, built).pitches
+    stored = graded[["pitch_id"]].merge(built.read(PITCH_FEATURES, 2024))
+    for name, most in {"zone_z": 1e-6, "usual_zone_z": 1e-6, "fastball_speed_mph": 1e-4, "ride_gap_in": 0.1}.items():
+        np.testing.assert_allclose(graded[name], stored[name], atol=most, err_msg=name)
+
+
+def test_a_season_may_be_one_of_numpys_integers(built):
+    assert len(api.leaderboard(np.int64(2023), data_dir=built.root)) == len(api.leaderboard(2023, data_dir=built.root))

@@ -72,7 +72,7 @@ def test_a_leagues_distance_from_mlb_is_a_bar_of_its_own_and_its_era_is_its_own(
 def test_a_league_is_recalibrated(college):
     grades, targets = college.read(PITCH_GRADES), college.read(RUN_VALUE_TARGETS)
     misses = (grades[["pitching_rv", "mlb_pitching_rv"]].mean() - targets["xrv"].mean()).abs()
-    assert misses["pitching_rv"] < misses["mlb_pitching_rv"]
+    assert misses["pitching_rv"] < misses["mlb_pitching_rv"] / 2
     for outcome in ("ball", "called_strike", "swinging_strike"):
         assert grades[f"pitching_p_{outcome}"].mean() == pytest.approx(targets[f"y_{outcome}"].mean(), abs=0.02)
 

@@ -117,7 +117,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
     with pytest.raises(OSError, match="No space"), swapped_in(tmp_path / "table") as partial:
         partial.write_text("ha")
         raise OSError(28, "No space left on device")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["good"]
+    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["good"]
 
 
 def test_the_checks_on_tables_can_fail(game):

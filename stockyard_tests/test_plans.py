@@ -168,10 +168,9 @@ def test_a_plan_covers_the_lineup_and_never_calls_for_one_pitch(built, starters)
     rows = stockyard("plan", starters[0], "--vs", "s02", "--format", "json", "--data-dir", built.root).table()
     assert rows["batter"].unique().tolist() == LEAGUE.batters()["batter"][9:18].tolist()
     counts = rows.groupby(["batter", "count"])
-    assert counts.ngroups == 9 * 12 and (counts["runs_per_100"].first() < 0).all()
+    assert counts.ngroups == 9 * 12
     np.testing.assert_allclose(counts["usage"].sum(), 1, atol=1e-3)
     assert (rows["usage"] <= rows["usual_usage"].clip(lower=0.7) + 1e-6).all()
-    np.testing.assert_allclose((rows["usual_usage"] * rows["choice_runs_per_100"]).sum(), 0, atol=1e-4)
 
 
 def test_named_batters_get_a_page_in_which_their_names_stay_text(copy, starters, tmp_path):

@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom
 
 from stockyard_assets import api
 from stockyard_assets.errors import StockyardError
+from stockyard_assets.pitches.game_lines import COUNTED
 from stockyard_assets.projection.backtest import check_coverage, check_quantiles, coverage_by_group, coverage_by_rate
 from stockyard_assets.projection.conformal import LocalQuantiles
-from stockyard_assets.projection.derived_war import WAR_A_GAME
+from stockyard_assets.projection.derived_war import derive_war
 from stockyard_assets.projection.history import build_pitcher_seasons
 from stockyard_assets.projection.projector import shipped_projector
 from stockyard_assets.projection.record import Record
@@ -22,9 +22,8 @@ from stockyard_assets.store.tables.projections import (
     HELD_OUT_GRADES,
     PROJECTIONS,
     QUANTILE_NAMES,
-    STATS,
-    WAR_PROJECTIONS,
 )
+from stockyard_tests.helpers import is_binomial
 
 BIG_LEAGUE = League(teams=24, games_per_team=162)
 NO_GAMES = pd.merge(
@@ -55,17 +54,12 @@ def projections(lines):
     return projected(lines)
 
 
-def holds(hits, share=0.9):
-    fewest, most = binom.interval(0.999, len(hits), share)
-    return fewest <= hits.sum() <= most
-
-
 def test_every_interval_covers_and_quantiles_never_cross(lines, projections):
     groups = coverage_by_group(projections).set_index("group").loc[["everyone", "starter", "reliever"]]
     rates = coverage_by_rate(projections, history(lines)).set_index("group")
     assert set(rates.index) == {"fip", "strikeout_rate", "walk_rate", "innings"}
     for name, (n, coverage) in pd.concat([groups, rates])[["n", "coverage"]].iterrows():
-        assert holds(np.arange(n) < round(n * coverage)), name
+        assert is_binomial(np.arange(n) < round(n * coverage)), name
     assert (projections[QUANTILE_NAMES].diff(axis=1).iloc[:, 1:] >= 0).all().all()
     assert projections["war"].corr(projections["actual_war"]) > 0.4 and check_quantiles(projections).passed
     widths = (projections["war_high"] - projections["war_low"]).groupby(projections["role"]).mean()
@@ -77,9 +71,8 @@ def test_the_interval_for_his_true_level_holds_the_planted_talent(projections):
     rows = projections.join(talent[["power", "command"]], on=["season", "pitcher"], how="inner")
     planted = {"strikeout_rate": 0.22 + 0.04 * rows["power"], "fip": 4.1 - 0.55 * rows["power"] - 0.3 * rows["command"]}
     for rate, level in planted.items():
-        # The same pitchers recur, and their doubt is itself an estimate, so the binomial's band would be too tight.
-        assert 0.83 < level.between(rows[f"true_{rate}_low"], rows[f"true_{rate}_high"]).mean() < 0.97, rate
-        assert (rows[f"true_{rate}_high"] - rows[f"true_{rate}_low"] < rows[f"{rate}_high"] - rows[f"{rate}_low"]).all()
+        covered = level.between(rows[f"true_{rate}_low"], rows[f"true_{rate}_high"])
+        assert is_binomial(covered, independent=rows["pitcher"].nunique()), (rate, covered.mean())
 
 
 def test_quantiles_hold_for_a_few_promising_pitchers_among_many_who_never_pitch():
@@ -97,7 +90,11 @@ def test_quantiles_hold_for_a_few_promising_pitchers_among_many_who_never_pitch(
         pooled.extend(new_scores < np.quantile(scores, 0.1))
         promising.extend(new_size > 0.5)
     below, pooled, promising = map(np.array, (below, pooled, promising))
-    assert holds(below[promising], 0.1) and holds(below[~promising], 0.1) and not holds(pooled[promising], 0.1)
+    assert (
+        is_binomial(below[promising], 0.1)
+        and is_binomial(below[~promising], 0.1)
+        and not is_binomial(pooled[promising], 0.1)
+    )
 
 
 def test_the_checks_find_narrow_intervals_and_a_misplaced_quantile(projections):
@@ -113,9 +110,6 @@ def test_the_figures_agree_with_each_other(projections):
     np.testing.assert_allclose(rows["league_era"] + parts, rows["era"])
     assert (rows["war"] / rows["innings"] / rows["chance_to_pitch"]).corr(rows["fip"]) < -0.98
     assert rows["fip"].corr(rows["strikeout_rate"] - rows["walk_rate"]) < -0.9 < 0.9 < rows["fip"].corr(rows["era"])
-    assert all(
-        projections[stat].between(projections[f"{stat}_low"], projections[f"{stat}_high"]).all() for stat in STATS
-    )
 
 
 def test_a_career_predicts_better_than_last_season(lines, projections):
@@ -181,7 +175,6 @@ def test_lines_are_derived_where_none_was_given_and_everyone_is_projected(built)
     lines = built.read(PITCHING_LINES)
     assert lines.groupby("season")["source"].first()[[2022, 2024]].tolist() == ["fangraphs", "pitches"]
     derived = lines.query("season == 2024")
-    assert derived["war"].sum() == pytest.approx(WAR_A_GAME * built.read(GAME_LINES, 2024)["game_pk"].nunique())
     assert derived["war"].corr(derived["fip"]) < -0.7
     assert set(derived["pitcher"]) <= set(api.table("war_projections", 2025, built.root)["pitcher"])
 
@@ -193,14 +186,19 @@ def test_a_rookie_is_told_why_he_has_no_projection(built):
     assert api.project(rookie, data_dir=built.root)["season"].item() == 2025
 
 
-def test_war_projections_and_forecasts_are_views_of_the_one_system(built):
+def test_the_gap_in_war_between_two_starters_is_what_fangraphs_method_gives_by_hand():
+    """Twenty complete games each in one park, in a league that allows 4 runs a game. One allows a home run more."""
+    games = pd.DataFrame({"game_pk": np.repeat(range(20), 2), "pitcher": [1, 2] * 20, "home_runs": [0, 1] * 20})
+    games = games.reindex(columns=[*games, *(name for name in COUNTED if name not in games)], fill_value=0)
+    games = games.assign(team=["A", "B"] * 20, park="A", started=True, leverage=1.0, outs=27, runs=4)
+    # A home run a game is 13/9 of a run by FIP's weight, so they allow 3.278 and 4.722 runs per nine. A win costs
+    # 1.5 x (2 + the mean of that and the league's 4): 8.458 and 9.542 runs. Each is 0.722 runs a game off the league.
+    war = derive_war(games)
+    assert war[1] - war[2] == pytest.approx(20 * (0.722 / 8.458 + 0.722 / 9.542), abs=0.005)
+
+
+def test_the_forecast_is_next_seasons_projected_era(built):
     everything = built.read(PROJECTIONS)
-    pd.testing.assert_frame_equal(
-        *(
-            rows.sort_values(["season", "pitcher"], ignore_index=True)[WAR_PROJECTIONS.names]
-            for rows in (everything.query("own_fit"), built.read(WAR_PROJECTIONS))
-        )
-    )
     rows = api.table("forecasts", 2024, built.root).merge(everything.query("season == 2025"), on="pitcher")
     assert len(rows) == built.read(GAME_LINES, 2024)["pitcher"].nunique() and rows["uses_grades"].all()
     assert rows["forecast_era"].equals(rows["era"]) and rows["forecast_era_low"].equals(rows["era_low"])

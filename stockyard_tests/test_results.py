@@ -9,6 +9,7 @@ from stockyard_assets.errors import StockyardError
 from stockyard_assets.reports.results import RESULTS
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_assets.store.tables.lines import GAME_LINES, REPORTED_LINES
+from stockyard_assets.store.tables.projections import DRIVERS
 from stockyard_tests.helpers import stockyard
 
 
@@ -71,7 +72,7 @@ def test_compare_sets_two_seasons_side_by_side_as_each_then_stood(built, veteran
         "compare", rows["name"][0] + " 2023", veteran, "--out", tmp_path / "c.svg", "--data-dir", built.root
     )
     assert f"{rows['projected_era'][1]:.2f} (" in result.out and rows["projected_drivers"][1] in result.out
-    assert rows["name"][0] in (tmp_path / "c.svg").read_text()
+    assert rows["name"][0] in (tmp_path / "c.svg").read_text(encoding="utf-8")
 
 
 def test_compare_takes_a_season_of_lines_alone_and_refuses_nonsense(built, veteran):
@@ -91,3 +92,5 @@ def test_the_printed_drivers_add_up_to_the_printed_era(built, veteran):
     row = api.project(veteran, data_dir=built.root).iloc[0]
     parts = [float(part.split()[-1]) for part in row["drivers"].split(", ")]
     assert len(parts) > 1 and sum(parts) == pytest.approx(round(row["era"], 2))
+    named = [name for name in DRIVERS if abs(row[f"era_from_{name}"]) >= 0.1]
+    assert named and all(round(row[f"era_from_{name}"], 2) in parts for name in named)

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from stockyard_assets.baseball.rates import season_age
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.projection.lines import season_lines
 from stockyard_assets.sources.fangraphs.loading import load_lines
@@ -117,3 +118,7 @@ def test_the_pitches_identify_a_line_that_has_only_a_name(copy):
 def test_other_fangraphs_pages_are_not_taken_for_results(load, content, kind):
     with pytest.raises(StockyardError, match=f"lines_2021.csv holds {kind}"):
         load(lines_2021=content)
+
+
+def test_a_player_is_his_age_on_30_june():
+    assert season_age(pd.to_datetime(pd.Series(["1996-06-30", "1996-07-01"])), 2025).tolist() == [29, 28]

@@ -111,7 +111,7 @@ def test_what_cannot_be_made_is_refused_by_name(game, starter, tmp_path):
         ("report", "game.csv", "--out", "a.docx"): ".html or .pdf",
         ("report", "game.csv", "--out", "a.pdf", "--team", "ZZZ"): game["home_team"][0],
         ("summary", starter, "--from", "game.csv", "--out", "a.jpg"): ".png",
-        ("summary", starter, "--from", "game.csv", "--date", "2024-01-01"): f"{game['game_date'][0]:%F}",
+        ("summary", starter, "--from", "game.csv", "--date", "2024-01-01"): f"{game['game_date'][0]:%Y-%m-%d}",
         ("summary", starter, "--date", "2024-05-01", "--season", 2023): "not in 2023",
         ("grade", "game.csv", "--out", "a.xls"): ".xlsx",
     }.items():

@@ -28,7 +28,9 @@ def changed(quality, metric, **values):
 
 def test_the_quality_page_opens_with_an_answer_that_follows_the_figures(built, quality):
     summary = summarise(quality)
-    assert summary.answer.startswith("Yes") and summary.answer in (built.reports / "quality.html").read_text()
+    assert summary.answer.startswith("Yes") and summary.answer in (built.reports / "quality.html").read_text(
+        encoding="utf-8"
+    )
     pitchers = quality.query("season == 2024 and metric == 'r_pitcher' and grade == 'pitching'")["n"].item()
     assert f"Over {pitchers} pitchers" in summary.findings[0]
     assert summarise(changed(quality, "r_pitcher", value=0.1)).answer.startswith("No")

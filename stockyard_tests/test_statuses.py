@@ -93,7 +93,11 @@ def test_code_versions_follow_what_each_asset_can_run():
     assert PACKAGE / "grades/pitch_grades.py" in source_files("registry.candidate") - source_files("models.training")
     assert PACKAGE / "pitches/targets.py" in source_files("models.training")
     # The scan follows imports of one form only.
-    assert not [p for p in PACKAGE.rglob("*.py") if re.search(r"^ *(import stockyard|from \.)", p.read_text(), re.M)]
+    assert not [
+        p
+        for p in PACKAGE.rglob("*.py")
+        if re.search(r"^ *(import stockyard|from \.)", p.read_text(encoding="utf-8"), re.M)
+    ]
 
 
 def test_a_coverage_failure_fails_the_run_and_the_reports_go_on(copy, monkeypatch):
@@ -140,4 +144,6 @@ def test_jobs_show_their_config_and_only_one_studies_depths(tmp_path):
 
 
 def test_no_private_part_of_dagster_is_imported():
-    assert not [path for path in Path(PACKAGE).rglob("*.py") if re.search(r"dagster\w*\._", path.read_text())]
+    assert not [
+        path for path in Path(PACKAGE).rglob("*.py") if re.search(r"dagster\w*\._", path.read_text(encoding="utf-8"))
+    ]

@@ -21,7 +21,7 @@ FOR_DIRECTIONS = {"ride_in", "run_in", "fastball_ride_in", "fastball_run_in", "s
 NOT_PREDICTORS = ("ride_for_slot_in", "run_for_slot_in", "spin_efficiency", "neutral_descent_deg", "same_hand")
 PITCHES_TO_FIT_ON = 150_000
 # Large leaves, since arm angle and extension are nearly constant for a pitcher, whom the trees must not memorise.
-BOOSTING = {"max_depth": 6, "learning_rate": 0.15, "min_child_weight": 150, "max_bin": 64}
+BOOSTING = {"max_depth": 6, "learning_rate": 0.15, "min_child_weight": 150, "max_bin": 64, "nthread": 1}
 ROUNDS = 120
 
 Estimators = Mapping[str, Trees]
@@ -36,7 +36,7 @@ def fit_estimators(pitches: pd.DataFrame, features: Sequence[str]) -> Estimators
     # Extension comes first, because the others are estimated from it.
     for name in reversed(MARK_OF):
         if name in features and (columns := _predictors(rows, features, name)):
-            data = xgb.QuantileDMatrix(np.column_stack(columns), rows[name], max_bin=64)
+            data = xgb.QuantileDMatrix(np.column_stack(columns), rows[name], max_bin=64, nthread=1)
             estimators[name] = Trees.from_boosters([xgb.train(BOOSTING, data, ROUNDS)])
     return estimators
 

@@ -66,8 +66,8 @@ def firefox(program, profile, closed_port):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             address = profile / "WebDriverBiDiServer.json"
-            wait_until(lambda: address.exists() and address.read_text())
-            port = json.loads(address.read_text())["ws_port"]
+            wait_until(lambda: address.exists() and address.read_text(encoding="utf-8"))
+            port = json.loads(address.read_text(encoding="utf-8"))["ws_port"]
             with connect(f"ws://127.0.0.1:{port}/session", proxy=None, max_size=None) as socket:
                 yield Firefox(socket)
         finally:

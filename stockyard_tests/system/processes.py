@@ -47,3 +47,9 @@ def serving_ui(data_dir, stockyard=BIN / "stockyard", **environment):
     with running(stockyard, "ui", "--port", port, "--data-dir", data_dir, env=os.environ | environment, cwd=data_dir):
         wait_until(lambda: is_listening(port))
         yield f"http://127.0.0.1:{port}"
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout

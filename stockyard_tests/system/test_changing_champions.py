@@ -2,20 +2,26 @@
 
 import subprocess
 
+import numpy as np
 import pandas as pd
 
 from stockyard_assets.explain import fitting
 from stockyard_assets.features import version
+from stockyard_assets.grades.pitch_grades import Grader
+from stockyard_assets.grades.seasons import stored_recalibration
 from stockyard_assets.models.bundle import bundle_folder, find_champion
+from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.registry import champions
 from stockyard_assets.registry.planning import decide
 from stockyard_assets.registry.verdicts import read_verdicts
 from stockyard_assets.simulation.league import League
+from stockyard_assets.store.files import read_json
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.evaluation import SEASON_ACCURACY
-from stockyard_assets.store.tables.grades import PITCHER_GRADES
-from stockyard_tests.helpers import stand_in, stockyard
+from stockyard_assets.store.tables.features import PITCH_FEATURES
+from stockyard_assets.store.tables.grades import PITCH_GRADES, PITCHER_GRADES
+from stockyard_tests.helpers import published, stand_in, stockyard
 from stockyard_tests.system.processes import BIN, running
 
 TREES_ALONE = "[stuff.network]\nmembers = 0\n[pitching.network]\nmembers = 0"
@@ -71,14 +77,28 @@ def test_repeating_an_interrupted_rollback_goes_back_one_champion(april, champio
     assert find_champion(april).is_shipped
 
 
-def test_the_default_beats_trees_alone_and_another_seed_does_not_beat_it(tmp_path):
+def test_a_better_challenger_is_promoted_and_regrades_everything_and_another_seed_is_rejected(tmp_path):
     """On the demo's league. That of the other tests has too few pitchers to tell the two apart."""
     League().write_files(tmp_path / "files", [2022, 2023], [])
     store = Store(tmp_path / "data")
     for name, recipe in {"trees": TREES_ALONE, "default": "", "seed": "seed = 2"}.items():
-        (tmp_path / f"{name}.toml").write_text(recipe)
-        flags = ["--from", tmp_path / "files", "--recipe", tmp_path / f"{name}.toml"]
-        result = stockyard("run", *flags, "--data-dir", store.root)
-        assert result.code == (3 if name == "seed" else 0), result.text
+        (tmp_path / f"{name}.toml").write_text(recipe, encoding="utf-8")
+    folder = ["--data-dir", store.root]
+    assert stockyard("run", "--from", tmp_path / "files", "--recipe", tmp_path / "trees.toml", *folder).code == 0
+    first, before = store.champion_id(), store.read(PITCH_GRADES, 2023)
+
+    result = stockyard("challenge", tmp_path / "default.toml", *folder)
+    assert result.code == 0 and "PROMOTED: challenger" in result.out, result.text
+    champion, after = find_champion(store), store.read(PITCH_GRADES, 2023)
+    assert store.champion_history() == [first, champion.id] and champion.plan.recipe == Recipe.from_toml()
+    regraded = Grader.of(champion).grade(store.read(PITCH_FEATURES, 2023), stored_recalibration(store, champion, 2023))
+    assert np.allclose(after["stuff_rv"], regraded["stuff_rv"]) and not np.allclose(
+        after["stuff_rv"], before["stuff_rv"]
+    )
+    assert read_json(store.shap / "meta.json")["champion"] == champion.id
+    assert champion.id in (store.reports / "2023.html").read_text(encoding="utf-8")
+
+    promoted = published(store)
+    assert stockyard("challenge", tmp_path / "seed.toml", *folder).code == 3 and published(store) == promoted
     verdicts = [(verdict.kind, verdict.passed) for verdict in read_verdicts(store)]
     assert verdicts == [("first model", True), ("challenger", True), ("challenger", False)]

@@ -148,7 +148,10 @@ def test_a_winner_launched_for_one_season_regrades_and_reports_every_season(copy
     with serving_ui(copy.root) as url:
         ui, config = Ui(url), {"resources": {"folder": {"config": {"train_seasons": [2023, 2024]}}}}
         assert ui.outcome(ui.launch(seasons=[2024], config=config)) == "SUCCESS" and copy.champion_id() != first
-        assert all(copy.champion_id() in (copy.reports / f"{season}.html").read_text() for season in (2023, 2024))
+        assert all(
+            copy.champion_id() in (copy.reports / f"{season}.html").read_text(encoding="utf-8")
+            for season in (2023, 2024)
+        )
         settles(ui, copy)
 
 
@@ -168,7 +171,7 @@ def test_a_run_whose_terminal_closed_is_failed_on_restart_and_the_next_one_runs(
         page.goto(f"{url}/runs/{dead}")
         expect(page.get_by_text(re.compile("The process of this run is gone")).first).to_be_visible()
         assert ui.outcome(dead) == "FAILURE" and ui.outcome(ui.launch("nightly")) == "SUCCESS"
-        wait_until(lambda: told.exists() and "is gone" in told.read_text())
+        wait_until(lambda: told.exists() and "is gone" in told.read_text(encoding="utf-8"))
         settles(ui, store)
     assert {path.name for path in tmp_path.iterdir()} == {store.root.name, told.name}
 
@@ -192,5 +195,5 @@ def test_the_daemon_runs_a_night_that_equals_a_rebuild_and_tells_of_a_failure(se
             server.forced = {f"2024-04-{day:02d}": "504" for day in range(1, 22)}
             ui, stored = Ui(url), store.read(RAW_PITCHES)
             assert ui.outcome(ui.launch("nightly")) == "FAILURE" and store.read(RAW_PITCHES).equals(stored)
-            wait_until(lambda: told.exists() and "Savant sent none" in told.read_text())
+            wait_until(lambda: told.exists() and "Savant sent none" in told.read_text(encoding="utf-8"))
             settles(ui, store, red_checks=["raw_pitches readable"])

@@ -35,13 +35,16 @@ def assert_readable(store):
 
 def test_runs_killed_at_random_moments(folders):
     store, command, expected = folders
+    killed = 0
     for moment in (random.Random(kill).uniform(0.5, 9) for kill in range(KILLS)):
         # Without its ledger every run has the whole season to rebuild, so each kill lands in real work.
         for entry in (store.root / "ledger").glob("*/2024.json"):
             entry.unlink()
-        with running(*command, stderr=subprocess.DEVNULL):
+        with running(*command, stderr=subprocess.DEVNULL) as process:
             time.sleep(moment)
+            killed += process.poll() is None
         assert_readable(store)
+    assert killed >= KILLS / 2
     assert subprocess.run(command).returncode == 0 and tables(store) == expected
 
 

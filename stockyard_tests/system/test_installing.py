@@ -1,44 +1,11 @@
-import shutil
-import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import httpx
-import pytest
 
 from stockyard_assets.models.bundle import SHIPPED
-from stockyard_tests.system.processes import serving_ui
-
-ROOT = Path(__file__).parents[2]
-
-
-def run(*command, cwd=None):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-@pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    """The working copy as a commit, so that whatever git ignores is left out."""
-    source = tmp_path_factory.mktemp("repository")
-    shutil.copytree(ROOT / "stockyard_assets", source / "stockyard_assets")
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
-        shutil.copy(ROOT / name, source)
-    git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for step in (["init"], ["add", "."], ["commit", "--message", "Snapshot"]):
-        run(*git, *step)
-    return source
-
-
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory, repository):
-    """A new environment with the package from a git URL, and only the dependencies that it declares."""
-    root = tmp_path_factory.mktemp("environment")
-    run(sys.executable, "-m", "venv", root)
-    run(root / "bin" / "pip", "install", "--constraint", ROOT / "constraints.txt", f"git+{repository.as_uri()}")
-    return root
+from stockyard_assets.simulation.device_formats import as_trackman
+from stockyard_tests.system.processes import run, serving_ui
 
 
 def test_the_shipped_bundle_is_small():
@@ -53,12 +20,12 @@ def test_a_wheel_holds_what_the_git_url_installs(repository, environment, tmp_pa
         assert len(tracked) > 200 and all(wheel.read(name) == (site / name).read_bytes() for name in tracked)
 
 
-def test_the_installed_package_runs_the_demo_and_the_ui_outside_the_checkout(environment, game, tmp_path):
-    stockyard = environment / "bin" / "stockyard"
-    run(stockyard, "demo", cwd=tmp_path)
-    assert "SIMULATED" in run(stockyard, "leaderboard", cwd=tmp_path) and not (tmp_path / "data" / "tables").exists()
-    game.to_csv(tmp_path / "game.csv")
-    assert "the shipped model" in run(stockyard, "grade", "game.csv", cwd=tmp_path)
-    with serving_ui(tmp_path / "data", stockyard) as url:
+def test_the_installed_package_runs_the_demo_a_report_and_the_ui_outside_the_checkout(installed_demo, game, tmp_path):
+    stockyard, folder = installed_demo.stockyard, installed_demo.folder
+    assert "SIMULATED" in run(stockyard, "leaderboard", cwd=folder) and not (folder / "data" / "tables").exists()
+    as_trackman(game).to_csv(tmp_path / "game.csv")
+    assert "the shipped model" in run(stockyard, "report", "game.csv", "--out", "staff.html", cwd=tmp_path)
+    assert (tmp_path / "staff.html").read_text(encoding="utf-8").count('class="pitcher"') == game["pitcher"].nunique()
+    with serving_ui(folder / "data", stockyard) as url:
         nodes = httpx.post(f"{url}/graphql", json={"query": "{ assetNodes { assetKey { path } } }"}, timeout=60).json()
     assert {"path": ["pitch_grades"]} in [node["assetKey"] for node in nodes["data"]["assetNodes"]]

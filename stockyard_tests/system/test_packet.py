@@ -16,10 +16,10 @@ def test_a_packet_has_a_page_a_pitcher_and_keeps_names_as_text(game, tmp_path, m
     rows["Pitcher"] = rows["Pitcher"].mask(rows["Pitcher"] == rows["Pitcher"].iloc[0], "<script>$x$</script>")
     rows.to_csv("game.csv", index=False)
     overview = stockyard("report", "game.csv", "--out", "a.html", "--format", "json").table()
-    page = (tmp_path / "a.html").read_text()
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert len(overview) == page.count('class="pitcher"') == game["pitcher"].nunique()
     assert "&lt;script&gt;" in page and not re.search(r"<script|src=|url\(|https?:|\bnan\b", page)
-    assert all(ElementTree.fromstring(chart) is not None for chart in re.findall("<svg.*?</svg>", page))
+    assert len([ElementTree.fromstring(chart) for chart in re.findall("<svg.*?</svg>", page)]) >= 2 * len(overview)
     assert overview["innings"].sum() == pytest.approx(6)
     first = api.design(int(overview["pitcher"][0]), source="game.csv").query("change != 'add'").iloc[0]
     assert escape(first["advice"]) in page and f"{first['runs_per_100']:+.2f} runs per 100" in page

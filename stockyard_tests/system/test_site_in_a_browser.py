@@ -282,7 +282,7 @@ def test_a_name_stays_text_on_the_page_in_the_csv_and_in_a_saved_page(page, odd,
     page.get_by_role("link", name=MARKUP).click()
     visitor.sees(MARKUP)
     pitches, file = len(visitor.table("Arsenal")), saved("Save this page")
-    assert not re.search("<script|<img|<a |<button", file.read_text())
+    assert not re.search("<script|<img|<a |<button", file.read_text(encoding="utf-8"))
     page.goto(file.as_uri())
     expect(page.locator("h1")).to_have_text(MARKUP)
     expect(page.get_by_role("img", name="Locations")).to_have_count(pitches)
