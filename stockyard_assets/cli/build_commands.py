@@ -74,12 +74,15 @@ def demo(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Build everything offline from a simulated league, in the data folder's `demo` subfolder."""
     from stockyard_assets.cli.jobs import building, update
     from stockyard_assets.simulation.league import League
+    from stockyard_assets.simulation.samples import write_samples
 
-    store = Store.demo_of(data_dir)
+    store, league = Store.demo_of(data_dir), League(breaking_ball_hole=1.2)
     store.create(simulated=True)
     with building(store):
-        League(breaking_ball_hole=1.2).write_files(store.root / "league", DEMO_SEASONS, DEMO_LINES)
+        league.write_files(store.root / "league", DEMO_SEASONS, DEMO_LINES)
+        write_samples(league, DEMO_SEASONS[-1], samples := store.root / "samples")
         update(store, Settings(sources=["league"], train_seasons=list(DEMO_SEASONS[:-1])), None, None)
+    say(f"Simulated TrackMan and Rapsodo files, to try `stockyard grade` on: {samples}")
     _say_where(store)
 
 
