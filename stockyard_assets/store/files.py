@@ -1,16 +1,19 @@
 """Writes that a reader, a crash or a full disk never sees half done."""
 
 import filecmp
-import json
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import pydantic_core
 
+from stockyard_assets.errors import StockyardError
 from stockyard_assets.store.damage import DamagedFileError, reading
+
+PAUSES_S = (0.1, 0.4, 1.5, 0)
 
 
 @contextmanager
@@ -24,9 +27,19 @@ def swapped_in(path: Path) -> Iterator[Path]:
         if not (path.exists() and filecmp.cmp(partial, path, shallow=False)):
             with partial.open("rb+") as written:
                 os.fsync(written.fileno())
-            partial.replace(path)
+            move(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either open, which is usually for a moment."""
+    for pause in PAUSES_S:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    raise StockyardError(f"{target} cannot be replaced. If another program has it open, close that and run again.")
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -44,7 +57,7 @@ def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
 
 def read_json(path: Path) -> Any:
     with reading(path):
-        return json.loads(path.read_bytes())
+        return pydantic_core.from_json(path.read_bytes())
 
 
 def read_derived_json(path: Path) -> Any:

@@ -5,8 +5,7 @@ import pandas as pd
 
 from stockyard_assets.baseball.outcomes import HITS, WALKS
 from stockyard_assets.compute.groups import starts_of_runs
-from stockyard_assets.pitches.completeness import MIN_SHARE_STORED
-from stockyard_assets.pitches.game_lines import missing_batters
+from stockyard_assets.pitches.game_lines import has_holes, missing_batters
 from stockyard_assets.pitches.innings import Flow
 
 COUNTS = ["games", "innings", "batters", "hits", "runs", "walks", "strikeouts", "home_runs"]
@@ -31,7 +30,7 @@ def count_box_scores(thrown: pd.DataFrame) -> pd.DataFrame:
         walks=event.isin(WALKS).astype(int) + unlisted_walk,
         strikeouts=event == "strikeout",
         home_runs=event == "home_run",
-        holes=_holes(thrown, flow, stint),
+        holes=_holes(thrown, flow, stint) + ((thrown["call"] == "in_play") & event.isna()),
     )
     stints = rows.groupby([np.cumsum(stint), "pitcher", "game_pk"]).sum().reset_index(["pitcher", "game_pk"])
     # If he came out for another inning he finished this one, even where a runner made an out that no pitch shows.
@@ -39,8 +38,9 @@ def count_box_scores(thrown: pd.DataFrame) -> pd.DataFrame:
     stints["outs"] = stints["outs"].mask(finished, 3 - flow.state[stint] // 8)
     totals = stints.groupby("pitcher").sum().astype(float)
     lines = totals.assign(innings=totals["outs"] / 3, games=stints.groupby("pitcher")["game_pk"].nunique())
-    has_holes = totals["holes"] > (1 - MIN_SHARE_STORED) * totals["batters"]
-    return lines[COUNTS].mask(has_holes, axis=0).assign(has_holes=has_holes)
+    lines["runs"] = lines["runs"].mask(thrown["post_bat_score"].isna().groupby(thrown["pitcher"]).any())
+    is_short = has_holes(totals["holes"], totals["batters"])
+    return lines[COUNTS].mask(is_short, axis=0).assign(has_holes=is_short)
 
 
 def _holes(thrown: pd.DataFrame, flow: Flow, stint: np.ndarray) -> np.ndarray:
