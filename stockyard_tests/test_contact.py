@@ -5,7 +5,7 @@ import pytest
 from stockyard_assets.baseball.outcomes import FIELD_OUT, SINGLE
 from stockyard_assets.grades.checks import check_bias_by_pitch_type
 from stockyard_assets.grades.pitch_grades import Grader
-from stockyard_assets.models.fitting import fit_sub_model
+from stockyard_assets.models.fitting import TrainingData, fit_sub_model
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.pitches.contact import contact_cells, fit_contact, usual_outcomes
 from stockyard_assets.pitches.run_values import fit_run_values
@@ -47,7 +47,8 @@ def test_a_season_without_hit_coordinates_trains_and_grades(season):
     values = fit_run_values([blind])
     pitches = features_of(rows).merge(build_targets(blind, values))
     np.testing.assert_allclose(pitches[LABELS].sum(axis=1), 1, atol=1e-5)
-    model = fit_sub_model(pitches, Recipe.from_toml("[stuff.network]\nmembers = 1").stuff, 0)
+    stuff = Recipe.from_toml("[stuff.network]\nmembers = 1").stuff
+    model = fit_sub_model(TrainingData.of(pitches, stuff), stuff, 0)
     run_value = Grader({"stuff_model": model}, values).predict(pitches, "stuff")[1]
     assert np.isfinite(run_value).all() and np.corrcoef(run_value, pitches["y_swinging_strike"])[0, 1] < -3 / np.sqrt(
         len(rows)

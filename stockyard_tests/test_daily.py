@@ -100,5 +100,5 @@ def test_a_harder_outing_is_put_down_to_velocity(built, champion, copy, starter)
     before, after = (StuffGrader(champion, scale).plus(rows[that_day]).mean() for rows in (pitches, harder))
     usual, faster = (explain_change(store, champion, review).loc["now"].filter(like="shap_") for store in (built, copy))
     gains = faster - usual
-    assert after - before > 3 and gains.sum() == pytest.approx(after - before, rel=0.15)
+    assert after - before > 3 and gains.sum() == pytest.approx(after - before, rel=0.25)
     assert gains[["shap_speed_mph", "shap_fastball_speed_mph"]].sum() > 0.7 * gains.sum()

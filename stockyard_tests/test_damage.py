@@ -1,6 +1,7 @@
 """Files cut short, odd paths, and other trouble that must be mended or named in one line."""
 
 import errno
+import os
 import shutil
 import socket
 
@@ -8,8 +9,10 @@ import duckdb
 import pytest
 
 from stockyard_assets.evaluation.held_out import evaluate
+from stockyard_assets.sources.league import with_league
 from stockyard_assets.store import folder
 from stockyard_assets.store.folder import Store
+from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables.grades import PITCHER_GRADES
 from stockyard_tests.helpers import published, stockyard
 
@@ -71,7 +74,7 @@ def test_a_damaged_history_is_named(april):
 
 
 def test_an_odd_path_works_and_nothing_is_written_beside_it(april, tmp_path):
-    name = "what? 100%20"
+    name = "what 100" if os.name == "nt" else "what? 100%20"
     store = Store(shutil.move(april.root, tmp_path / name))
     store.path(PITCHER_GRADES, 2024).unlink()
     result = stockyard("run", "--data-dir", store.root)
@@ -98,3 +101,10 @@ def test_a_busy_port_and_a_bad_date_are_one_line_each(tmp_path, monkeypatch):
     assert stockyard("run", "--data-dir", tmp_path).text == (
         "Error: STOCKYARD_TODAY is 'tomorrow', which is not a date. Write it as 2024-06-15."
     )
+
+
+def test_a_damaged_source_in_a_moved_folder_is_named_and_lost_settings_can_name_the_league_again(april):
+    path = cut_short(april, "tables/raw_pitches/2023.parquet")
+    assert f"{path} is damaged" in stockyard("run", "--data-dir", april.root).err.splitlines()[-1]
+    april.settings_file.unlink()
+    assert with_league(april, Settings.load(april), "aaa").league == "aaa"

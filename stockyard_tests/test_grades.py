@@ -7,7 +7,7 @@ from stockyard_assets.grades import checks
 from stockyard_assets.grades.rollups import roll_up
 from stockyard_assets.grades.scale import PITCH_TYPE_LEVEL, outing_run_values, scale_of, season_constants
 from stockyard_assets.grades.seasons import stored_recalibration
-from stockyard_assets.models.fitting import fit_sub_model
+from stockyard_assets.models.fitting import TrainingData, fit_sub_model
 from stockyard_assets.models.recipe import Recipe
 from stockyard_assets.pitches.targets import LABELS, LAUNCH
 from stockyard_assets.simulation.savant_format import savant_flight
@@ -135,7 +135,8 @@ def test_a_tighter_zone_is_recalibrated_and_reported(built, grader):
 
 def test_training_is_repeatable_and_follows_its_seed(built):
     pitches = read_regular_season(built, 2023, None, [*LABELS, *LAUNCH, "batter", "catcher"])[:8000]
-    first, again, other = (fit_sub_model(pitches, Recipe.from_toml().stuff, seed).files() for seed in (1, 1, 2))
+    stuff = Recipe.from_toml().stuff
+    first, again, other = (fit_sub_model(TrainingData.of(pitches, stuff), stuff, seed).files() for seed in (1, 1, 2))
     assert first == again != other
 
 

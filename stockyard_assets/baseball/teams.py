@@ -3,6 +3,7 @@
 import re
 
 MLB, TRIPLE_A = "mlb", "aaa"
+ON_SAVANT = (MLB, TRIPLE_A)
 MLB_TEAMS = {
     *("ATH", "ATL", "AZ", "BAL", "BOS", "CHC", "CIN", "CLE", "COL", "CWS", "DET", "HOU", "KC", "LAA", "LAD", "MIA"),
     *("MIL", "MIN", "NYM", "NYY", "OAK", "PHI", "PIT", "SD", "SEA", "SF", "STL", "TB", "TEX", "TOR", "WSH"),

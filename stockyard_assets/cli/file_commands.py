@@ -27,8 +27,12 @@ def grade(
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
     """Grade any pitches, with no pipeline run: for each pitcher, overall and by pitch type."""
+    import pyarrow as pa
+
     from stockyard_assets import api
 
+    # Arrow's own allocator keeps what it frees, which would add a fifth to the memory of grading a day.
+    pa.set_memory_pool(pa.system_memory_pool())
     refuse_to_overwrite(out, paths)
     show(
         api.grade(paths, data_dir),

@@ -1,11 +1,14 @@
 """Fit one sub-model to pitches."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import xgboost as xgb
 
 from stockyard_assets.baseball.outcomes import count_index
 from stockyard_assets.baseball.vocabulary import PITCH_GROUPS
+from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.compute.threads import in_parallel
 from stockyard_assets.compute.trees import Trees
 from stockyard_assets.models.controls import control_margins
@@ -27,26 +30,44 @@ SHARE_OF_ROUNDS = {
 MAX_PITCHES_A_STAGE = 250_000
 
 
-def fit_sub_model(
-    pitches: pd.DataFrame, settings: ModelSettings, seed: int, stuff: SubModel | None = None, stuff_share: float = 0
-) -> SubModel:
-    """`pitches` holds features and targets. Given `stuff`, the fit starts from a share of its margins."""
-    successes, trials = successes_and_trials(pitches[LABELS].to_numpy())
-    cell = pitches["group"].to_numpy() * COUNTS + count_index(pitches)
-    count_margins = _fit_count_margins(cell, successes, trials)
-    start = count_margins[cell]
-    start += control_margins(pitches, successes, trials, start, settings.controls)
-    inherits = (stuff_share * ~np.isin(STAGES, ("swing", "called_strike"))).astype(np.float32)
-    if stuff:
-        start += inherits * stuff.learned_margins(pitches)
-    training_set = TrainingSet(input_matrix(pitches, settings.features), successes, trials, start)
+@dataclass(frozen=True)
+class TrainingData:
+    """All that a fit needs of the pitches, so that their table can be freed before it starts."""
+
+    training_set: TrainingSet
+    launch: np.ndarray
+    count_margins: np.ndarray
+    inherits: np.ndarray
+
+    @classmethod
+    def of(
+        cls, pitches: pd.DataFrame, settings: ModelSettings, stuff: SubModel | None = None, stuff_share: float = 0
+    ) -> "TrainingData":
+        """`pitches` holds features and targets. Given `stuff`, the fit starts from a share of its margins."""
+        successes, trials = successes_and_trials(pitches[LABELS].to_numpy())
+        cell = pitches["group"].to_numpy() * COUNTS + count_index(pitches)
+        count_margins = _fit_count_margins(cell, successes, trials)
+        start = count_margins[cell]
+        start += control_margins(pitches, successes, trials, start, settings.controls)
+        inherits = (stuff_share * ~np.isin(STAGES, ("swing", "called_strike"))).astype(np.float32)
+        if stuff:
+            start += inherits * stuff.learned_margins(pitches)
+        training_set = TrainingSet(input_matrix(pitches, settings.features), successes, trials, start)
+        by_group = count_margins.reshape(len(PITCH_GROUPS), COUNTS, -1)
+        return cls(training_set, pitches[LAUNCH].to_numpy(copy=True), by_group, inherits)
+
+
+def fit_sub_model(data: TrainingData, settings: ModelSettings, seed: int) -> SubModel:
+    """`data` serves one fit, since the networks standardise its inputs in place."""
+    trees = _fit_trees(data.training_set, settings, seed)
+    release_memory()
     blur = settings.network.blur * np.isin(settings.features, SIGNATURE_INPUTS)
-    networks = fit_networks(training_set, pitches[LAUNCH].to_numpy(), blur, settings.network, seed)
+    networks = fit_networks(data.training_set, data.launch, blur, settings.network, seed)
     return SubModel(
         features=settings.features,
-        count_margins=count_margins.reshape(len(PITCH_GROUPS), COUNTS, -1),
-        inherits=inherits,
-        trees=_fit_trees(training_set, settings, seed),
+        count_margins=data.count_margins,
+        inherits=data.inherits,
+        trees=trees,
         networks=networks,
         network_share=settings.network.share if networks else 0,
         estimators={},

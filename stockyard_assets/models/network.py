@@ -86,7 +86,10 @@ class TrainingSet:
 def fit_networks(
     training_set: TrainingSet, launch: np.ndarray, blur: np.ndarray, settings: NetworkSettings, seed: int
 ) -> list[Network]:
-    """`blur` is the noise added to each input, in standard deviations. Members differ only in their seeds."""
+    """`blur` is the noise added to each input, in standard deviations. Members differ only in their seeds.
+
+    The inputs are standardised in place, since a copy would be the largest array of a run.
+    """
     if not settings.members:
         return []
     # These targets serve only in training. They tell more of contact than the hits that it happened to yield.
@@ -95,7 +98,7 @@ def fit_networks(
     sample = training_set.inputs[:: len(training_set.inputs) // 100_000 + 1].astype(float)
     centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).clip(1e-3).astype(np.float32)
     wider = TrainingSet(
-        _standardise(training_set.inputs, centre, spread),
+        _standardise(training_set.inputs, centre, spread, out=training_set.inputs),
         np.hstack([training_set.successes, np.nan_to_num(hints)]),
         np.hstack([training_set.trials, known]),
         np.hstack([training_set.offset, np.zeros_like(hints)]),
@@ -115,8 +118,10 @@ def mean_margins(networks: list[Network], inputs: np.ndarray) -> np.ndarray:
     return total[:, : len(STAGES)] / len(networks)
 
 
-def _standardise(inputs: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
-    standardised = inputs - centre
+def _standardise(
+    inputs: np.ndarray, centre: np.ndarray, spread: np.ndarray, out: np.ndarray | None = None
+) -> np.ndarray:
+    standardised = np.subtract(inputs, centre, out=out)
     standardised /= spread
     return standardised.clip(-MAX_Z, MAX_Z, out=standardised)
 

@@ -37,7 +37,7 @@ def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
     folder = plan.fit_folder(store, part, split)
 
     def fit() -> None:
-        from stockyard_assets.models.fitting import fit_sub_model
+        from stockyard_assets.models.fitting import TrainingData, fit_sub_model
 
         settings = plan.recipe.settings(part.model)
         controls = CONTROL_FEATURES if settings.controls else []
@@ -51,10 +51,12 @@ def fitted(store: Store, plan: Plan, part: Part, split: Split) -> SubModel:
             spots = tuple(name for name in settings.features if name not in PATTERN_INPUTS)
             settings = settings.model_copy(update={"features": spots or settings.features})
         release_memory()
-        model = fit_sub_model(pitches, settings, plan.seed(part.model), stuff, share)
         # Only a bundle grades devices' pitches, so the fits that are held out need no estimators.
-        if (part, split) == (STUFF, plan.final_split):
-            model = replace(model, estimators=fit_estimators(pitches, settings.features))
+        estimators = fit_estimators(pitches, settings.features) if (part, split) == (STUFF, plan.final_split) else {}
+        data = TrainingData.of(pitches, settings, stuff, share)
+        del pitches
+        release_memory()
+        model = replace(fit_sub_model(data, settings, plan.seed(part.model)), estimators=estimators)
         for name, content in model.files().items():
             write_bytes(folder / name, content)
 
@@ -76,4 +78,8 @@ def training_pitches(store: Store, plan: Plan, part: Part, split: Split, feature
         targets = [*LABELS, *LAUNCH, *CONTROL_TARGETS]
         return read_regular_season(store, season, features, targets, keep, labels_file(store, plan, season))
 
-    return pd.concat(map(of_season, split.seasons), ignore_index=True)
+    # A column at a time, so that the seasons' own frames shrink as the joined one grows.
+    parts = [dict(of_season(season).items()) for season in split.seasons]
+    release_memory()
+    joined = {name: pd.concat([part.pop(name) for part in parts], ignore_index=True) for name in list(parts[0])}
+    return pd.DataFrame(joined, copy=False)

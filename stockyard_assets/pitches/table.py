@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stockyard_assets.baseball.calendar import today
-from stockyard_assets.baseball.teams import MLB, TRIPLE_A
+from stockyard_assets.baseball.teams import MLB, ON_SAVANT
 from stockyard_assets.baseball.vocabulary import REGULAR_SEASON
 from stockyard_assets.check_result import CheckResult
 from stockyard_assets.compute.threads import take_rows
@@ -58,7 +58,7 @@ def build_pitch_tables(store: Store, season: int) -> dict[Table, pd.DataFrame]:
 
 def in_league(pitches: pd.DataFrame, league: str) -> np.ndarray:
     """A league that the user names takes whatever is neither MLB's nor Triple-A's."""
-    return (pitches["league"] == league if league in (MLB, TRIPLE_A) else pitches["league"].isna()).to_numpy()
+    return (pitches["league"] == league if league in ON_SAVANT else pitches["league"].isna()).to_numpy()
 
 
 def with_status(pitches: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,8 @@ DESIGN_LEGEND = (
 )
 PLAN_LEGEND = (
     "Runs are per 100 pitches, against his usual mix and aims in that count; negative is good. "
-    "Aims are from the batter's side of the plate, and allow for the pitcher's scatter."
+    "Aims are from the batter's side of the plate, and allow for the pitcher's scatter. "
+    "Share is how often to throw the pitch in that count, and Usually is how often he does now."
 )
 DISTANCE = "A distance of 1 is about 2 mph, or 2.5 inches of break."
 COMPS_LEGEND = f"{DISTANCE} Runs are actual, against the league."

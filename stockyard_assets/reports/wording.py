@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from stockyard_assets.baseball.teams import MLB, TRIPLE_A
+from stockyard_assets.baseball.teams import ON_SAVANT
 from stockyard_assets.baseball.vocabulary import GRADE_LABELS
 from stockyard_assets.grades.scale import ALL_PITCHES
 from stockyard_assets.reports import glossary
@@ -127,4 +127,4 @@ def marked(note: str, simulated: bool) -> str:
 
 
 def data_credit(league: str | None, simulated: bool) -> str:
-    return " Pitch data: MLB." if league in (MLB, TRIPLE_A) and not simulated else ""
+    return " Pitch data: MLB." if league in ON_SAVANT and not simulated else ""

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from stockyard_assets.baseball.teams import MLB, TRIPLE_A
+from stockyard_assets.baseball.teams import MLB, ON_SAVANT, TRIPLE_A
 from stockyard_assets.errors import StockyardError
 from stockyard_assets.sources.local_files import DEVICES, PITCHES, survey
 from stockyard_assets.store.folder import Store
 from stockyard_assets.store.settings import Settings
 from stockyard_assets.store.tables import pitches
 
-ON_SAVANT = (MLB, TRIPLE_A)
 UNNAMED = "local"
 
 
 def with_league(store: Store, settings: Settings, asked: str | None) -> Settings:
     """The league asked for. Failing that, an empty folder that is given only devices' files is named after itself."""
-    has_pitches = store.has(pitches.PITCHES)
+    # If the settings were lost, so was the league, and it may be named again.
+    has_pitches = store.has(pitches.PITCHES) and store.settings_file.exists()
     if asked and (league := asked.strip().lower().replace("triple-a", TRIPLE_A)):
         # Leagues that the user names take the same games, so one can be renamed.
         if has_pitches and league != settings.league and {league, settings.league} & set(ON_SAVANT):

@@ -1,15 +1,17 @@
 """`stockyard.duckdb`: views over the Parquet files, built aside and swapped in so that no reader blocks it."""
 
 import glob
+import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from stockyard_assets.store.damage import DamagedFileError
 from stockyard_assets.store.files import read_derived_json, write_bytes, write_json
 from stockyard_assets.store.fingerprints import digest
-from stockyard_assets.store.folder import ANY_SEASON, Store
+from stockyard_assets.store.folder import ANY_SEASON, Store, read_schema
 from stockyard_assets.store.schema import SQL_TYPES, Table
 from stockyard_assets.store.tables.registry import TABLES
 
@@ -25,6 +27,13 @@ def refresh_catalogue(store: Store, connect: Connect) -> None:
     statements = [statement for table in TABLES for statement in _view(store, table)]
     stamp, state = _stamp(store), {"root": str(store.root), "views": digest(statements)}
     if read_derived_json(stamp) == state | _size(store):
+        return
+    # DuckDB opens the files to make their views. A damaged one is named by whatever reads it, and the old views stay.
+    try:
+        for path in (path for table in TABLES for path in store.paths(table)):
+            read_schema(path)
+    except DamagedFileError as error:
+        logging.getLogger("stockyard").warning("stockyard.duckdb was not brought up to date. %s", error)
         return
     # Not in the folder itself, since DuckDB cannot write to a path with a `?` in it.
     with TemporaryDirectory() as scratch:

@@ -15,7 +15,10 @@ LOAD_AGAIN = "Delete it, and `stockyard run` loads that season again from its so
 IN_A_BUNDLE = "Restore it from a backup, or change models with `stockyard rollback` or `stockyard adopt`."
 # By the end of the file's path. Any other file is derived from these.
 REMEDIES = {
-    **{f"tables/{name}/*": LOAD_AGAIN for name in ("raw_pitches", "reported_lines", "players", "schedule")},
+    **{
+        f"tables/{name}/*": LOAD_AGAIN
+        for name in ("raw_pitches", "device_pitches", "reported_lines", "players", "schedule")
+    },
     "surrogates/*": REBUILD,
     **{f"bundles/{depth}": IN_A_BUNDLE for depth in ("*/*", "*/*/*")},
     "evaluations/*/*": "Delete it, which loses only the champion's held-out figures from one season to the next.",

@@ -57,6 +57,10 @@ class Store:
         return read_json(self.marker)["format_version"] if self.marker.exists() else FORMAT_VERSION
 
     @property
+    def settings_file(self) -> Path:
+        return self.root / "settings.json"
+
+    @property
     def lock_file(self) -> Path:
         return self.root / ".lock"
 

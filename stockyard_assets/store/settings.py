@@ -25,11 +25,11 @@ class Settings:
 
     @classmethod
     def load(cls, store: Store) -> Settings:
-        path = store.root / "settings.json"
+        path = store.settings_file
         return cls(**read_json(path)) if path.exists() else cls()
 
     def save(self, store: Store) -> None:
-        write_json(store.root / "settings.json", asdict(self))
+        write_json(store.settings_file, asdict(self))
 
     def source_paths(self, store: Store) -> list[Path]:
         """A relative source lies inside the data folder, and moves with it."""
