@@ -18,12 +18,12 @@ demo: install
 	$(BIN)/stockyard demo
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore stockyard_tests/system
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow' --ignore stockyard_tests/system
 
-# The real UI, daemon, cluster and wheel. Needs Chromium, Firefox and Postgres.
+# Several whole runs, and the real UI, daemon, cluster and wheel. Needs Chromium, Firefox and Postgres.
 test-system: install
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,cluster]'
-	$(BIN)/pytest stockyard_tests/system
+	$(BIN)/pytest -m slow
 
 lint: install
 	$(BIN)/ruff check .
@@ -35,7 +35,7 @@ reference: install
 	$(BIN)/python -m stockyard_assets.store.tables.reference > docs/columns.md
 
 bench: install
-	$(BIN)/python -m benchmarks.speed --shared $(SHARED) $(if $(SEASONS),--seasons $(SEASONS))
+	$(BIN)/python -m benchmarks.speed --shared $(SHARED) $(if $(SEASONS),--seasons $(SEASONS)) $(if $(GAMES),--games $(GAMES))
 
 accuracy: install
 	$(BIN)/python -m benchmarks.accuracy --shared $(SHARED)

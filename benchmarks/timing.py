@@ -30,7 +30,7 @@ def timed(*command: object, repeats: int = 1) -> Timed:
 def _once(command: tuple[object, ...]) -> Timed:
     started = time.perf_counter()
     with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
     ) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)

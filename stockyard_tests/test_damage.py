@@ -31,6 +31,7 @@ def cut_short(store, pattern):
     return paths[0]
 
 
+@pytest.mark.slow
 def test_whatever_is_derived_is_rebuilt(april):
     before = published(april) | {"stockyard.duckdb": None}
     for pattern in DERIVED:

@@ -170,6 +170,7 @@ def test_a_reply_that_lost_its_tracking_replaces_nothing(server, store, april):
     assert_stored(store, april)
 
 
+@pytest.mark.slow
 def test_grading_completes_while_the_stats_api_is_down(server, store, april, monkeypatch):
     monkeypatch.setenv("STOCKYARD_TODAY", "2024-04-04")
     server.forced = dict.fromkeys(["/seasons", "/sports/1/players"], "504")

@@ -115,6 +115,10 @@ def test_the_checks_on_grades_can_fail(built, champion):
     assert checks.check_probabilities(grades).passed and checks.check_calibration(grades, labels, terms).passed
     assert not checks.check_probabilities(grades.assign(stuff_p_ball=0.5)).passed
     assert not checks.check_calibration(grades, labels[::-1], terms).passed
+    is_flipped = (np.arange(len(labels)) % 20 == 0)[:, None]
+    for league, passed in {"mlb": [False, True], "college": [True, False]}.items():
+        results = checks.check_against_results(grades, np.where(is_flipped, np.eye(9)[3], labels), terms, league)
+        assert [result.passed for result in results] == passed
     assert checks.check_league_mean(pitchers, constants).passed
     assert not checks.check_league_mean(pitchers.assign(stuff_plus=pitchers["stuff_plus"] + 1), constants).passed
 

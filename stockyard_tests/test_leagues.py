@@ -127,6 +127,7 @@ def server(games, monkeypatch):
         yield server
 
 
+@pytest.mark.slow
 def test_triple_a_is_downloaded_and_kept_up_nightly(server, games, tmp_path, monkeypatch):
     monkeypatch.setenv("STOCKYARD_TODAY", "2024-04-04")
     result = stockyard("run", "--league", "aaa", "--seasons", 2024, "--data-dir", tmp_path)
@@ -140,6 +141,7 @@ def test_triple_a_is_downloaded_and_kept_up_nightly(server, games, tmp_path, mon
     assert store.read(PITCHER_GRADES)["stuff_plus_mlb"].notna().all()
 
 
+@pytest.mark.slow
 def test_mlbs_games_are_never_stored_as_triple_a(server, tmp_path, monkeypatch):
     monkeypatch.setenv("STOCKYARD_TODAY", "2024-04-04")
     server.ignores_the_level = True

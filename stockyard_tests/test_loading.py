@@ -18,6 +18,7 @@ from stockyard_assets.store.tables.sources import RAW_PITCHES
 from stockyard_tests.helpers import LEAGUE, published, stockyard
 
 
+@pytest.mark.slow
 def test_a_run_names_each_files_season_and_what_it_skips_and_outlives_its_files(game, tmp_path):
     (files := tmp_path / "files").mkdir()
     with zipfile.ZipFile(files / "savant.zip", "w") as archive:

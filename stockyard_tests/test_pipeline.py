@@ -64,6 +64,7 @@ def test_a_bad_file_fails_its_check_and_changes_nothing(copy, game, tmp_path):
     assert stockyard("run", "--data-dir", copy.root).code == 0 and published(copy) == before
 
 
+@pytest.mark.slow
 def test_a_new_season_leaves_the_earlier_ones_as_they_were(copy, tmp_path):
     """Its first day, with a spring game before it."""
     before, projected = published(copy), copy.read(WAR_PROJECTIONS)
@@ -137,6 +138,7 @@ def test_the_nightly_job_cannot_train(copy):
     assert not launch(copy, "nightly").problems and TrainingDecision.load(copy).plan is None
 
 
+@pytest.mark.slow
 def test_one_pitchers_folder_names_him_forecasts_nothing_and_can_drop_a_season(season, tmp_path):
     earlier = LEAGUE.pitches(2023)
     pitcher = season.loc[season["pitcher"].isin(earlier["pitcher"]), "pitcher"].mode()[0]

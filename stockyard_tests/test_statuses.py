@@ -110,6 +110,7 @@ def test_a_coverage_failure_fails_the_run_and_the_reports_go_on(copy, monkeypatc
     assert [c.check_name for c in evaluations(events_of_last_run(copy)) if not c.passed] == ["coverage"]
 
 
+@pytest.mark.slow
 def test_a_dead_run_is_failed_but_not_while_a_run_holds_the_folder(april):
     with open_instance(april) as instance:
         job = build_definitions(april.root).resolve_job_def("nightly")

@@ -15,6 +15,8 @@ from stockyard_assets.store.tables.grades import PLUS_NAMES, PROBABILITY_SETS, p
 SUM_TOLERANCE = 1e-4
 BINS = 10
 MAX_CALIBRATION_ERROR = 0.03
+# Another league cannot train a model of its own, so only a gross error keeps its grades back. A smaller one warns.
+MAX_ERROR_IN_ANOTHER_LEAGUE = 0.1
 MAX_SHIFT_LOG_ODDS = 0.3
 # Among eight types, chance alone passes this in about one season in fifty.
 MAX_BIAS_STANDARD_ERRORS, MIN_PITCHES_OF_A_TYPE = 3, 5_000
@@ -37,7 +39,11 @@ def calibration_error(predicted: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def check_calibration(
-    grades: pd.DataFrame, labels: np.ndarray, recalibration: Recalibration | None, sampled_from: int | None = None
+    grades: pd.DataFrame,
+    labels: np.ndarray,
+    recalibration: Recalibration | None,
+    sampled_from: int | None = None,
+    limit: float | None = None,
 ) -> CheckResult:
     """A sample is held to the limit of the `sampled_from` pitches that it stands for."""
     if not recalibration:
@@ -45,7 +51,7 @@ def check_calibration(
     regular = is_regular(grades)
     predicted, labels = grades[probability_columns("pitching")].to_numpy()[regular], labels[regular]
     errors = calibration_error(predicted, labels)
-    allowed = MAX_CALIBRATION_ERROR + 2 / np.sqrt(sampled_from or len(predicted))
+    allowed = (limit or MAX_CALIBRATION_ERROR) + 2 / np.sqrt(sampled_from or len(predicted))
     return CheckResult(
         bool(errors.max() <= allowed),
         f"Pitching's worst outcome, {OUTCOMES[errors.argmax()]}, is off by {errors.max():.2%} "
@@ -83,17 +89,25 @@ def check_bias_by_pitch_type(grades: pd.DataFrame, actual: np.ndarray) -> CheckR
     )
 
 
-def check_calibration_drift(recalibration: Recalibration | None, league: str = MLB) -> CheckResult:
+def check_calibration_drift(recalibration: Recalibration | None) -> CheckResult:
     """A large correction means that the game has moved away from the model, and that it is time to retrain."""
     if not recalibration:
         return CheckResult(True, f"not recalibrated: {TOO_LITTLE_OF_THE_LEAGUE}")
-    if league != MLB:
-        return CheckResult(True, "not judged: another league is expected to differ from MLB")
     table = np.abs(recalibration["pitching"])
     table[:, 2:] /= 2  # An edge term acts on a small share of pitches.
     stage = int(table.max(axis=1).argmax())
     detail = f"the largest correction is {table.max():.2f} log-odds, to {STAGES[stage]} (limit {MAX_SHIFT_LOG_ODDS})"
     return CheckResult(bool(table.max() <= MAX_SHIFT_LOG_ODDS), detail)
+
+
+def check_against_results(
+    grades: pd.DataFrame, labels: np.ndarray, recalibration: Recalibration | None, league: str
+) -> tuple[CheckResult, CheckResult]:
+    """What must hold for the grades to be stored, and what is only warned of."""
+    usual = check_calibration(grades, labels, recalibration)
+    if league == MLB:
+        return usual, check_calibration_drift(recalibration)
+    return check_calibration(grades, labels, recalibration, limit=MAX_ERROR_IN_ANOTHER_LEAGUE), usual
 
 
 def check_league_mean(grades: pd.DataFrame, constants: pd.DataFrame) -> CheckResult:

@@ -7,6 +7,7 @@ from stockyard_assets.baseball.calendar import today
 from stockyard_assets.baseball.teams import MLB, ON_SAVANT
 from stockyard_assets.baseball.vocabulary import REGULAR_SEASON
 from stockyard_assets.check_result import CheckResult
+from stockyard_assets.compute.memory import release_memory
 from stockyard_assets.compute.threads import take_rows
 from stockyard_assets.pitches.classification.tags import with_pitch_types
 from stockyard_assets.pitches.completeness import game_completeness, season_completeness
@@ -38,12 +39,8 @@ TEAMS_LISTED = 6
 
 
 def build_pitch_tables(store: Store, season: int) -> dict[Table, pd.DataFrame]:
-    parts, left_out = [savant.as_pitches(store.read(RAW_PITCHES, season))], []
-    if len(from_devices := store.read(DEVICE_PITCHES, season)):
-        reasons = np.select([in_a_bullpen(from_devices), in_an_unscored_game(from_devices)], [BULLPEN, UNSCORED], "")
-        parts += [devices.as_pitches(from_devices[reasons == ""])] if (reasons == "").any() else []
-        left_out = [from_devices.assign(game_type=REGULAR_SEASON, status=reasons)[reasons != ""]]
-    rows = parts[0] if len(parts) == 1 else merge_pitches([part[parts[-1].columns] for part in parts])
+    rows, left_out = _every_source(store, season)
+    release_memory()
     belongs = in_league(rows, Settings.load(store).league)
     pitches = with_status(with_pitch_types(rows if belongs.all() else take_rows(rows, np.flatnonzero(belongs))))
     games, parks = game_completeness(pitches), set(pitches.loc[pitches["league"] == MLB, "park"].unique())
@@ -54,6 +51,20 @@ def build_pitch_tables(store: Store, season: int) -> dict[Table, pd.DataFrame]:
         GAME_COMPLETENESS: games,
         SEASON_COMPLETENESS: season_completeness(games, parks, store.read(SCHEDULE, season), today()),
     }
+
+
+def _every_source(store: Store, season: int) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    """The season's rows, and apart from them any devices' rows that make no game, with the reason as their status."""
+    from_savant = savant.as_pitches(store.read(RAW_PITCHES, season))
+    if (rows := store.read(DEVICE_PITCHES, season)).empty:
+        return from_savant, []
+    reasons = np.select([in_a_bullpen(rows), in_an_unscored_game(rows)], [BULLPEN, UNSCORED], "")
+    left_out = rows.loc[reasons != "", ["season"]].assign(game_type=REGULAR_SEASON, status=reasons[reasons != ""])
+    if len(left_out) == len(rows):
+        return from_savant, [left_out]
+    rows = devices.as_pitches(take_rows(rows, np.flatnonzero(reasons == "")))
+    release_memory()
+    return merge_pitches([from_savant[rows.columns], rows]), [left_out]
 
 
 def in_league(pitches: pd.DataFrame, league: str) -> np.ndarray:

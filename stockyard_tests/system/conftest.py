@@ -12,6 +12,10 @@ from stockyard_tests.system.processes import run
 ROOT = Path(__file__).parents[2]
 
 
+def pytest_itemcollected(item):
+    item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture
 def page():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):

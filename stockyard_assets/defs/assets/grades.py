@@ -16,7 +16,9 @@ from stockyard_assets.store.tables.lines import PITCHERS
 
 SUMS_TO_ONE = Check("probabilities_sum_to_1", "Each model's nine probabilities sum to 1 for every pitch.")
 CALIBRATED = Check("calibrated", "Pitching's probabilities match the observed rates.")
-NO_DRIFT = Check("calibration_drift", "The season needs only a small league-wide correction.", blocking=False)
+NO_DRIFT = Check(
+    "calibration_drift", "The season needs only a small correction or, outside MLB, fits well after it.", blocking=False
+)
 UNBIASED = Check("calibrated_by_pitch_type", "Pitching gives each pitch type its actual run value.", blocking=False)
 LEAGUE_IS_100 = Check("league_mean_is_100", "Each grade averages 100 over the league's pitches.")
 
@@ -44,13 +46,15 @@ def pitch_grades(season: int, store: Store) -> Built:
     from stockyard_assets.pitches.targets import LABELS
 
     grades, targets, recalibration = grade_stored_season(store, champion_or_shipped(store), season)
+    labels, league = targets[LABELS].to_numpy(), Settings.load(store).league
+    calibrated, no_drift = checks.check_against_results(grades, labels, recalibration, league)
     return Built(
         {PITCH_GRADES: grades, OUTING_RUN_VALUES: outing_run_values(grades)},
         {store.recalibration_file(season): json_bytes({"champion": store.champion_id(), "terms": recalibration})},
         {
             SUMS_TO_ONE: checks.check_probabilities(grades),
-            CALIBRATED: checks.check_calibration(grades, targets[LABELS].to_numpy(), recalibration),
-            NO_DRIFT: checks.check_calibration_drift(recalibration, Settings.load(store).league),
+            CALIBRATED: calibrated,
+            NO_DRIFT: no_drift,
             UNBIASED: checks.check_bias_by_pitch_type(grades, targets["rv"].to_numpy()),
         },
     )

@@ -1,6 +1,7 @@
 """Devices' rows as rows of `pitches`: with ids, numbered plate appearances, a score and a flight."""
 
 import hashlib
+import re
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ FIRST_MADE_GAME, FIRST_MADE_PLAYER, PLAYER_NUMBERS = 10**9, 10**12, 10**12
 
 
 def as_pitches(rows: pd.DataFrame) -> pd.DataFrame:
-    """`rows` are in the order of game and pitch. The result lacks `status`, and its `pitch_type` is still the tag."""
+    """`rows` are in the order of game and pitch. The result has no `status`, and its `pitch_type` is the tag."""
     games = {
         game: _number(game, FIRST_MADE_GAME, LARGEST["game_pk"] - FIRST_MADE_GAME)
         for game in rows["source_game_id"].unique()
@@ -41,7 +42,7 @@ def as_pitches(rows: pd.DataFrame) -> pd.DataFrame:
     )
     pitches = pitches.assign(**_numbering(pitches), **_scores(pitches))
     pitches = with_every_column(pitches, PITCHES).assign(pitch_id=pitch_ids(pitches))
-    return pitches[[name for name in PITCHES.names if name != "status"]].sort_values("pitch_id", ignore_index=True)
+    return pitches[[name for name in PITCHES.names if name != "status"]]
 
 
 def _number(text: str, first: int, numbers: int) -> int:
@@ -52,7 +53,7 @@ def _player_ids(rows: pd.DataFrame, role: str, team: pd.Series) -> np.ndarray:
     """The file's id, else the one that his name and team have in another row, else one made from those, else 0."""
     name = translated(rows[f"{role}_name"], lambda name: " ".join(sorted(name_words(name))))
     # Teams are often named with their year.
-    who = name + " of " + team.str.lower().str.replace(r"[\W\d]", "", regex=True)
+    who = name + " of " + translated(team, lambda code: re.sub(r"[\W\d]", "", code.lower(), flags=re.ASCII))
     listed = rows[f"{role}_id"]
     codes = listed.fillna(listed.groupby(who).transform("first")).fillna(who)
     numbers = {
