@@ -14,6 +14,7 @@ from stockyard_assets.advice.design.ranking import rank_changes
 from stockyard_assets.advice.design.shapes import additions
 from stockyard_assets.advice.design.standing import measure_standing
 from stockyard_assets.advice.mix import MOST_USAGE, best_mix, mix_value
+from stockyard_assets.advice.reach import SHAPE, Reach
 from stockyard_assets.advice.reference import Reference, shipped_profiles
 from stockyard_assets.advice.whatif import PLANE_INCHES, Change, compare_arsenals, movement_plane
 from stockyard_assets.simulation.device_formats import as_rapsodo
@@ -53,12 +54,11 @@ def test_a_harder_fastball_moves_the_whole_arsenal_and_a_wild_one_is_flagged(bui
     arsenal = result.arsenal.set_index("pitch_type")
     assert arsenal["change"][fastball] > 1 and (arsenal["change"].drop(fastball).abs() > 0.01).all()
     assert arsenal["unseen"][fastball] == "" and result.figure().axes
-    assert (
-        "speed_mph"
-        in api.whatif(starter, fastball, velo=15, data_dir=built.root).arsenal.set_index("pitch_type")["unseen"][
-            fastball
-        ]
-    )
+    wild = api.whatif(starter, fastball, velo=15, data_dir=built.root)
+    assert "mph is outside" in wild.arsenal.set_index("pitch_type")["unseen"][fastball]
+    assert "This is a guess" in wild.figure().axes[0].get_title("left") and "guess" not in result.figure().axes[
+        0
+    ].get_title("left")
     slider_only = api.whatif(starter, "SL", run=-3, data_dir=built.root).arsenal.set_index("pitch_type")["change"]
     assert slider_only["SL"] > 0 and slider_only.drop("SL").abs().max() < 1e-3
 
@@ -95,6 +95,38 @@ def test_a_shape_that_no_one_throws_is_flagged_and_left_blank_though_each_break_
     assert not within.loc[19, 8] and within.loc[round(sinker["ride_in"]), round(sinker["run_in"])]
 
 
+def test_the_picture_of_a_whatif_has_its_grade_under_its_dot(him):
+    change = Change(without(him, "SL"), "SL", np.zeros(3), "SL")
+    pitch = compare_arsenals(change)[0].set_index("pitch_type").loc["SL"]
+    to_the_grid = np.array([0, round(pitch["ride_in"]) - pitch["ride_in"], round(pitch["run_in"]) - pitch["run_in"]])
+    change = replace(change, amounts=to_the_grid)
+    pitch = compare_arsenals(change)[0].set_index("pitch_type").loc["SL"]
+    plus = pd.DataFrame(movement_plane(change).stuff_plus, PLANE_INCHES, PLANE_INCHES)
+    assert plus.loc[round(pitch["ride_in"]), round(pitch["run_in"])] == pytest.approx(
+        pitch["stuff_plus_after"], abs=0.1
+    )
+
+
+def test_one_lineup_hardly_moves_the_batters_that_a_design_expects(him):
+    pitches = him.features
+    shares = [
+        measure_standing(replace(him, features=pitches[pitches["same_hand"] == same][:80])).batters[0]
+        for same in (0, 1)
+    ]
+    assert 0.05 < shares[1] - shares[0] < 0.15
+
+
+def test_the_pitchers_named_for_a_shape_throw_harder_if_he_does():
+    reference = Reference.load(None, 2024)
+    fastballs = reference.profiles.groupby("name")["fastball_speed_mph"].mean()
+    pitch = reference.families["SL"].nlargest(1, "pitches").iloc[0]
+    named = {}
+    for speed in (91, 97):
+        reach = Reach(reference, pitch.where(pitch.index != "fastball_speed_mph", speed))
+        named[speed] = fastballs[reach.thrown_by(pitch[SHAPE].to_numpy(float)).split(", ")].mean()
+    assert named[97] > named[91] + 2
+
+
 def test_a_stray_does_not_block_adding_its_type_and_a_real_pitch_does(him):
     rows = compare_arsenals(Change(without(him, "SL", but=1), "SL", np.zeros(3), "SL"))[0].set_index("pitch_type")
     assert rows["pitches"]["SL"] == 0 and np.isfinite(rows["stuff_plus_after"]["SL"])
@@ -119,16 +151,15 @@ def test_a_design_is_ranked_reachable_and_agrees_with_whatif(him):
     assert rows["runs_per_100"].is_monotonic_increasing and (rows["runs_per_100"] < 0).all()
     assert (rows["runs_per_100_low"] < rows["runs_per_100"]).all() and (rows["thrown_by"] != "").all()
     assert (rows["runs_per_100_high"] > rows["runs_per_100"]).all() and him.name not in " ".join(rows["thrown_by"])
-    left = (him.pitches["stand"] == "L").mean()
-    by_side = left * rows["runs_per_100_vs_left"] + (1 - left) * rows["runs_per_100_vs_right"]
-    np.testing.assert_allclose(rows["runs_per_100"], by_side, rtol=0.03, atol=1e-3)
+    sides = rows[["runs_per_100_vs_left", "runs_per_100_vs_right"]]
+    assert rows["runs_per_100"].between(sides.min(axis=1) - 1e-9, sides.max(axis=1) + 1e-9).all()
     reshapes = rows[rows["change"] == "reshape"]
     assert len(reshapes)
     for advice in reshapes.itertuples():
         change = Change(him, advice.pitch_type, np.array([advice.velo, advice.ride, advice.run]), None)
         pitch = compare_arsenals(change)[0].set_index("pitch_type").loc[advice.pitch_type]
         assert pitch["out_of_reach"] == "" and pitch["change"] > 0
-        assert pitch["stuff_plus_after"] == pytest.approx(advice.stuff_plus_after, abs=1.5)
+        assert pitch["stuff_plus_after"] == pytest.approx(advice.stuff_plus_after, abs=0.01)
 
 
 @pytest.mark.parametrize("advantage", [0.2, 1, 50])
@@ -188,4 +219,5 @@ def test_a_bullpen_gets_a_design_and_mlb_comparables_with_no_folder(season, star
         shipped_profiles()["pitcher"]
     )
     assert "Arsenal" in stockyard("comps", name, *given).out and "Runs/100" in stockyard("design", name, *given).out
+    assert stockyard("comps", name, "SL", "--format", "csv", *given).err.startswith("This rests on only")
     assert "threw no KN" in stockyard("comps", name, "KN", *given).err and not (tmp_path / "none").exists()

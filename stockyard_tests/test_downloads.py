@@ -80,6 +80,7 @@ def test_no_bad_reply_erases_stored_pitches(server, store, april, fault):
     assert server.requests["2024-04-03"] <= 25
 
 
+@pytest.mark.slow
 def test_a_late_game_is_reported_and_fetched_on_a_later_run(server, store, april):
     late = april["game_pk"].iloc[3000]
     server.pitches = april[april["game_pk"] != late]
@@ -91,6 +92,7 @@ def test_a_late_game_is_reported_and_fetched_on_a_later_run(server, store, april
     assert_stored(store, april)
 
 
+@pytest.mark.slow
 def test_revisions_arrive_within_the_window_or_on_a_refresh(server, store, april):
     sync(store, date(2024, 4, 26))
     revised = april.assign(pitch_type=april["pitch_type"].replace("SL", "ST")).drop(april.index[-50])
@@ -103,6 +105,7 @@ def test_revisions_arrive_within_the_window_or_on_a_refresh(server, store, april
     assert_stored(store, revised)
 
 
+@pytest.mark.slow
 def test_a_suspended_game_is_fetched_again_under_its_first_date(server, store, april):
     suspended = april.loc[april["game_date"] == "2024-04-03", "game_pk"].iloc[0]
     server.resumed[suspended] = "2024-04-24"
@@ -202,6 +205,7 @@ def test_with_no_network_the_error_names_the_alternatives(tmp_path):
     assert result.code == 1 and "--from" in result.err and "stockyard demo" in result.err
 
 
+@pytest.mark.slow
 def test_the_schedule_follows_the_calendar_and_catches_up(server, store, monkeypatch):
     monkeypatch.setenv("STOCKYARD_DATA_DIR", str(store.root))
 

@@ -81,6 +81,7 @@ def test_a_new_season_leaves_the_earlier_ones_as_they_were(copy, tmp_path):
     assert len(api.leaderboard(data_dir=copy.root)) and (copy.root / "reports" / "2025.html").exists()
 
 
+@pytest.mark.slow
 def test_too_few_pitches_to_train_on_are_graded_by_the_shipped_model(game, tmp_path):
     game.to_csv(tmp_path / "game.csv")
     result = stockyard("run", "--from", tmp_path / "game.csv", "--data-dir", tmp_path / "it's [new]")
@@ -92,6 +93,7 @@ def test_too_few_pitches_to_train_on_are_graded_by_the_shipped_model(game, tmp_p
     assert "Rest of 2024" in result.out and "under three finished seasons" in result.out
 
 
+@pytest.mark.slow
 def test_files_of_another_champion_are_refused_until_a_run_repairs_them(copy):
     rows, pointer = copy.read(PITCHER_GRADES, 2024), copy.champion_pointer.read_bytes()
     write_json(copy.champion_pointer, {"history": ["another"]})

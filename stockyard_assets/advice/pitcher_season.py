@@ -15,7 +15,7 @@ from stockyard_assets.models.bundle import Bundle
 
 # Under this share, a pitch type is more likely a slip of the classifier than a pitch of his.
 STRAY_SHARE = 0.02
-FEW_PITCHES = 300
+FEW_PITCHES, FEW_OF_A_TYPE = 300, 30
 
 
 def without_strays(rows: pd.DataFrame) -> pd.DataFrame:
@@ -72,11 +72,13 @@ class PitcherSeason:
         predicted = Grader.of(self.bundle).predict(rows, "pitching", self.recalibration)[1] if len(rows) else 0.0
         return rows.assign(pitching_rv=predicted)
 
-    def caveats(self) -> list[str]:
-        """What a reader of any advice for him should know."""
+    def caveats(self, pitch_type: str | None = None) -> list[str]:
+        """What a reader of any advice for him, or for this pitch of his, should know first."""
+        pitches = self.pitches[self.pitches["pitch_type"] == pitch_type] if pitch_type else self.pitches
+        few = FEW_OF_A_TYPE if pitch_type else FEW_PITCHES
         sentences = {
-            f"This rests on only {len(self.pitches)} pitches.": len(self.pitches) < FEW_PITCHES,
-            "His pitches are far outside MLB's, so these values are guesses.": self.pitches["unfamiliar"].mean() > 0.5,
+            "His pitches are far outside MLB's, so these values are guesses.": pitches["unfamiliar"].mean() > 0.5,
+            f"This rests on only {len(pitches)} pitch{'es' * (len(pitches) > 1)}.": len(pitches) < few,
         }
         return [sentence for sentence, applies in sentences.items() if applies]
 

@@ -53,7 +53,9 @@ class Reach:
         return has_enough_pitchers(self.peers, np.isfinite(self._distances_to_peers(shapes, as_far)))
 
     def thrown_by(self, shape: np.ndarray, as_far: bool = False) -> str:
-        distance = pd.Series(self._distances_to_peers(shape[None], as_far)[0], self.peers.index)
+        """Of the peers who throw it, those nearest in shape and in how hard they throw."""
+        slower = self.peers["fastball_speed_mph"] - self.pitch["fastball_speed_mph"]
+        distance = np.hypot(slower, self._distances_to_peers(shape[None], as_far)[0])
         return listed(self.peers.loc[distance[np.isfinite(distance)].sort_values().index])
 
     def _distances_to_peers(self, shapes: np.ndarray, as_far: bool) -> np.ndarray:

@@ -17,6 +17,7 @@ from stockyard_assets.models.bundle import Bundle
 
 ARSENAL_COLUMNS = ["pitch_type", "pitches", "stuff_plus", "stuff_plus_after", "change", *CHANGE]
 WARNINGS = ["unseen", "out_of_reach"]
+UNITS = dict(zip(CHANGE, ["mph", "in of ride", "in of run"], strict=True))
 PLANE_INCHES = np.arange(-26, 27, 1.0)
 
 
@@ -98,7 +99,7 @@ def _outside_training(bundle: Bundle, pitch_type: str, shape: pd.Series) -> str:
     if not (ranges := bundle.card["ranges"].get(pitch_type)):
         return f"the model trained on hardly any {PITCH_TYPES[pitch_type][0].lower()}s"
     return "; ".join(
-        f"{name} of {shape[name]:.1f} is outside the {low:.1f} to {high:.1f} of 99.8% of training pitches of this type"
+        f"{shape[name]:.1f} {UNITS[name]} is outside the {low:.1f} to {high:.1f} of 99.8% of such pitches in training"
         for name, (low, high) in ranges.items()
         if not low <= shape[name] <= high
     )
@@ -122,7 +123,7 @@ def movement_plane(change: Change) -> Plane:
     shapes, plus = reach.shapes_after(changes), np.full(len(ride), np.nan)
     if (thrown := reach.is_thrown(shapes)).any():
         sample = pitches.sample(SAMPLE_A_UNIT, replace=True, random_state=0)
-        moves = np.column_stack([0 * ride, ride - sample["ride_in"].mean(), run - sample["run_in"].mean()])[thrown]
+        moves = np.column_stack([0 * ride, ride - pitches["ride_in"].mean(), run - pitches["run_in"].mean()])[thrown]
         level = grader.plus(pitches).mean() - grader.plus(sample).mean()
         plus[thrown] = (
             grader.plus(with_each_change(sample, code, moves)).to_numpy().reshape(len(moves), -1).mean(axis=1)

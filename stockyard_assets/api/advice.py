@@ -87,7 +87,7 @@ def whatif(
     def figure() -> Figure:
         from stockyard_assets.reports.whatif_plot import whatif_figure
 
-        return whatif_figure(change, note.partition(" Grades come")[0])
+        return whatif_figure(change, arsenal, note.partition(" Grades come")[0])
 
     arsenal, total = (noted(rows, note) for rows in compare_arsenals(change))
     return WhatIf(him.title, arsenal, total, change.new.modelled_on if change.new else [], figure, note)
@@ -108,7 +108,7 @@ def design(
     from stockyard_assets.advice.design.ranking import rank_changes
 
     him, note = load_pitcher_season(name, season, source, data_dir)
-    notes = [note, him.reference.describe(), *him.caveats()]
+    notes = [*him.caveats(), note, him.reference.describe()]
     if him.located.empty:
         notes.append("No pitch had a batter, so usage and targets get no advice, and this mix stands for his own.")
     return noted(rank_changes(him, everything), " ".join(notes), title=him.title)
@@ -139,7 +139,7 @@ def plan(
     batters, rows = choose_batters(asked, store.read(BATTERS, seasons)), store.read(BATTER_TENDENCIES, known_in)
     him, note = load_pitcher_season(name, season, source, data_dir)
     note += f" The batters are as known through {rows['through'].iloc[0]:%Y-%m-%d}."
-    note = " ".join([note, *him.caveats()])
+    note = " ".join([*him.caveats(), note])
     opponent = batters["team"][0] if len(batters) > len(asked) == 1 else ", ".join(batters["name"])
     title = f"{him.title}, against {opponent}"
     planned = plan_game(him, batters, Tendencies.from_rows(rows))
@@ -181,7 +181,7 @@ def comps(
         f"ride {pitch['ride_in']:z.1f}, run {pitch['run_in']:z.1f}, {pitch['spin_rpm']:.0f} rpm, "
         f"arm angle {pitch['arm_angle_deg']:z.0f}"
     )
-    return noted(rows, f"{note} {him.reference.describe()}", title=title)
+    return noted(rows, " ".join([*him.caveats(code), note, him.reference.describe()]), title=title)
 
 
 def matchups(pitches: Pitches, data_dir: DataDir = None) -> pd.DataFrame:
@@ -224,7 +224,7 @@ def load_pitcher_season(
         store = open_store(data_dir)
         who, bundle = choose_graded_pitcher(store, name, season), champion_or_shipped(store)
         season, his = int(who["season"]), [*ONLY_REGULAR, ("pitcher", "==", int(who["pitcher"]))]
-        inputs = [column.name for column in (*MODEL_INPUTS, UNFAMILIAR)] if with_locations else []
+        inputs = [column.name for column in (UNFAMILIAR, *(MODEL_INPUTS if with_locations else ()))]
         pitches = store.read(PITCH_FEATURES, season, list(dict.fromkeys([*COLUMNS, *inputs])), his)
         constants, recalibration = store.read(PLUS_SCALE_CONSTANTS, season), stored_recalibration(store, bundle, season)
         him = PitcherSeason(who["name"], pitches, bundle, constants, recalibration, Reference.load(store, season))

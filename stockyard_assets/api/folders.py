@@ -49,7 +49,9 @@ def choose_season(store: Store, table: Table, season: int | None) -> int:
             f"{store.root} has no {table.name} yet: they need regular-season games, and a finished run."
         )
     if season is not None and season not in seasons:
-        raise StockyardError(f"There are no {table.name} for {season}. Stored: {', '.join(map(str, seasons))}.")
+        raise StockyardError(
+            f"There are no {table.name.replace('_', ' ')} for {season}. Stored: {', '.join(map(str, seasons))}."
+        )
     return season or seasons[-1]
 
 

@@ -75,15 +75,15 @@ def design(
 ) -> None:
     """Changes within his reach, ranked by the runs that they would save: shapes, new pitches, usage and targets."""
     from stockyard_assets import api
-    from stockyard_assets.reports.advice_tables import DESIGN_LEGEND, design_records
+    from stockyard_assets.reports.advice_tables import DESIGN_LEGEND, NO_DESIGN, design_records
 
     refuse_to_overwrite(out, source)
     rows = api.design(name, season, source=source or None, everything=everything, data_dir=data_dir)
     if out or format != Format.table:
         show(rows, format, [], out)
     else:
-        legend = DESIGN_LEGEND if len(rows) else "No change within his reach would save anything."
-        show_records(rows.attrs["title"], {"": design_records(rows)}, f"{legend} {rows.attrs['note']}")
+        legend = DESIGN_LEGEND if len(rows) else NO_DESIGN
+        show_records(rows.attrs["title"], {"": design_records(rows)}, f"{rows.attrs['note']}\n{legend}")
 
 
 def plan(
@@ -108,7 +108,7 @@ def plan(
     elif out or format != Format.table:
         show(rows, format, [], out)
     else:
-        show_records(rows.attrs["title"], plan_records(rows), f"{PLAN_LEGEND} {rows.attrs['note']}")
+        show_records(rows.attrs["title"], plan_records(rows), f"{rows.attrs['note']}\n{PLAN_LEGEND}")
 
 
 def comps(
@@ -130,4 +130,4 @@ def comps(
     if out or format != Format.table:
         show(rows, format, [], out)
     else:
-        show_records(rows.attrs["title"], {"": comps_records(rows)}, f"{COMPS_LEGEND} {rows.attrs['note']}")
+        show_records(rows.attrs["title"], {"": comps_records(rows)}, f"{rows.attrs['note']}\n{COMPS_LEGEND}")

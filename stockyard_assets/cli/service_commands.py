@@ -1,6 +1,7 @@
 """The Dagster UI, and the nightly schedule that its daemon runs."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -45,6 +46,8 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, data_dir: Da
         say(f"Serving {marked} at http://127.0.0.1:{port}. Ctrl-C stops it.")
         if os.name == "nt":  # Windows cannot hand a process over to another program.
             raise typer.Exit(subprocess.call(command, env=env))
+        # A script's background job ignores SIGINT, and Dagster would then ignore SIGTERM too.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.execve(command[0], command, env)
 
 

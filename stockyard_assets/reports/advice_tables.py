@@ -12,10 +12,15 @@ DESIGN_LEGEND = (
     "Runs are per 100 of all his pitches, or of those to that side; negative is good. "
     "Each change is valued alone, so they do not add up."
 )
+NO_DESIGN = (
+    "No useful change was found among the pitches of those with his slot and spin. "
+    "Few of them may throw as he does, so this does not mean that he cannot improve."
+)
 PLAN_LEGEND = (
     "Runs are per 100 pitches, against his usual mix and aims in that count; negative is good. "
     "Aims are from the batter's side of the plate, and allow for the pitcher's scatter. "
-    "Share is how often to throw the pitch in that count, and Usually is how often he does now."
+    "Throw is the pitch that saves the most, which need not be the one to throw most often. Share is how often "
+    "to throw it in that count, and Usually is how often he does now, judging by that count and those like it."
 )
 DISTANCE = "A distance of 1 is about 2 mph, or 2.5 inches of break."
 COMPS_LEGEND = f"{DISTANCE} Runs are actual, against the league."

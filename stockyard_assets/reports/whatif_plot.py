@@ -10,34 +10,41 @@ from matplotlib.axes import Axes
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 
+from stockyard_assets.advice.reach import CHANGE
 from stockyard_assets.advice.whatif import PLANE_INCHES, Change, Plane, movement_plane
 from stockyard_assets.baseball.vocabulary import PITCH_TYPES
 from stockyard_assets.reports.style import INK, MUTED, RULE, styled
 
 Point = tuple[float, float]
 """Inches of run and of ride."""
+WARNINGS = {"unseen": "a guess", "out_of_reach": "probably out of his reach"}
 LABEL_BOX = {"fc": "white", "ec": "none", "alpha": 0.75, "pad": 1}
 
 
 @styled
-def whatif_figure(change: Change, footer: str) -> Figure:
+def whatif_figure(change: Change, arsenal: pd.DataFrame, footer: str) -> Figure:
     grader, pitch_type, after = change.him.grader, change.of_most_interest, change.after
     old, new = (pitches[pitches["pitch_type"] == pitch_type] for pitches in (change.before, after))
-    figure = Figure((7.4, 6.8), layout="constrained")
+    figure = Figure((7.4, 7.3), layout="constrained")
     axes = figure.subplots()
-    figure.colorbar(_draw_plane(axes, movement_plane(change)), ax=axes, shrink=0.75, label="Stuff+")
+    plane, row = movement_plane(change), arsenal.set_index("pitch_type").loc[pitch_type]
+    figure.colorbar(_draw_plane(axes, plane), ax=axes, shrink=0.75, label="Stuff+")
     after = after[after["pitch_type"].isin([*change.him.arsenal.index, pitch_type, change.added])]
     others = _mean_breaks(after)
     point, was = others.pop(pitch_type), _mean_breaks(old).get(pitch_type)
     _draw_arsenal(axes, others | ({"now": was} if was and was != point else {}), point)
 
     def describe(pitches: pd.DataFrame) -> str:
-        return f"{pitches['speed_mph'].mean():.1f} mph, Stuff+ {grader.plus(pitches).mean():.1f}"
+        speed, ride, run = pitches[CHANGE].mean()
+        return f"{speed:.1f} mph, ride {ride:z.1f}, run {run:z.1f}, Stuff+ {grader.plus(pitches).mean():.1f}"
 
-    grades = f"what if {describe(new)}" + (f"; now {describe(old)}" if len(old) else "")
-    title = f"{change.him.name}: {PITCH_TYPES[pitch_type][0].lower()}\n{grades}"
-    axes.set(title=title, xlabel="Break to the arm side, inches", ylabel="Ride, inches", aspect="equal")
-    note = f"Blank: no pitcher throws such a pitch. Outlined: within his reach.\n{footer}"
+    warnings = " and ".join(words for name, words in WARNINGS.items() if row[name])
+    lines = [f"{change.him.name}: {PITCH_TYPES[pitch_type][0].lower()}"]
+    lines += [f"Now: {describe(old)}"] if len(old) else []
+    lines += [f"What if: {describe(new)}", *([f"This is {warnings}."] if warnings else [])]
+    axes.set(title="\n".join(lines), xlabel="Break to the arm side, inches", ylabel="Ride, inches", aspect="equal")
+    reach = "Outlined: within his reach." if plane.within_reach.any() else "No shape is known to be within his reach."
+    note = f"Blank: no pitcher throws such a pitch. {reach}\n{footer}"
     figure.supxlabel(note, color=MUTED, size=8, x=0.01, ha="left")
     return figure
 

@@ -155,6 +155,15 @@ def test_a_winner_launched_for_one_season_regrades_and_reports_every_season(copy
         settles(ui, copy)
 
 
+def test_a_ui_that_a_script_started_in_the_background_stops_when_told(tmp_path):
+    port, as_a_background_job = free_port(), lambda: signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with running(BIN / "stockyard", "ui", "--port", port, "--data-dir", tmp_path, preexec_fn=as_a_background_job) as ui:
+        wait_until(lambda: is_listening(port))
+        ui.terminate()
+        ui.wait(60)
+        wait_until(lambda: not is_listening(port))
+
+
 def test_a_run_whose_terminal_closed_is_failed_on_restart_and_the_next_one_runs(april, page, tmp_path):
     store, told, port = Store(shutil.move(april.root, tmp_path / "odd? 100%20")), tmp_path / "told.txt", free_port()
     shutil.rmtree(store.ledger)

@@ -50,14 +50,15 @@ def reshapes(him: PitcherSeason, standing: Standing) -> Iterator[Proposal]:
         steps = steps[reach.is_thrown_by_peers(shapes, as_far=True) & (distances(others, shapes) >= room).all(axis=1)]
         if not len(steps):
             continue
-        gains, own_change = value_of_reshapes(him, standing, sample, code, steps)
+        gains = value_of_reshapes(him, standing, sample, code, steps)
         total = gains @ standing.batters
         good = nearly_the_best(total)
         best = good[reach.share_changing(steps[good]).argmax()]
-        plus = him.grader.plus(him.pitches[him.pitches["pitch_type"] == code]).mean()
+        his = him.pitches[him.pitches["pitch_type"] == code]
+        plus = him.grader.plus(with_each_change(his, code, np.array([np.zeros(3), steps[best]])))
         details = {
-            "stuff_plus": plus,
-            "stuff_plus_after": plus + him.grader.scale.points_per_run * own_change[best],
+            "stuff_plus": plus[: len(his)].mean(),
+            "stuff_plus_after": plus[len(his) :].mean(),
             **dict(zip(CHANGE, pitch[CHANGE] + steps[best], strict=True)),
             **dict(zip(("velo", "ride", "run"), steps[best], strict=True)),
         }
@@ -74,17 +75,14 @@ def reshapes(him: PitcherSeason, standing: Standing) -> Iterator[Proposal]:
 
 def value_of_reshapes(
     him: PitcherSeason, standing: Standing, sample: pd.DataFrame, code: str, steps: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each step: runs per 100 to each side, over his whole arsenal; and the change in that pitch's run value."""
+) -> np.ndarray:
+    """For each step: runs per 100 to each side, over his whole arsenal."""
     moved = sample if him.arsenal.loc[code, "primary_fastball"] else sample[sample["pitch_type"] == code]
     values = him.grader.by_matchup(with_each_change(moved, code, np.vstack([np.zeros(3), steps])))
     values = values.reshape(-1, len(moved), len(MATCHUPS))
     changes, types = values[1:] - values[0], moved["pitch_type"]
     weights = standing.usage.loc[types].to_numpy() / types.map(types.value_counts()).to_numpy()[:, None]
-    sides = standing.usage.loc[code].to_numpy() * standing.batters
-    return 100 * (changes * weights).sum(axis=1), changes[:, (types == code).to_numpy()].mean(axis=1) @ (
-        sides / sides.sum()
-    )
+    return 100 * (changes * weights).sum(axis=1)
 
 
 def _in_words(pitch: pd.Series, step: np.ndarray) -> str:
@@ -120,7 +118,8 @@ def additions(him: PitcherSeason, standing: Standing) -> Iterator[Proposal]:
         yield Proposal(
             "add",
             code,
-            f"Add a {kind_of(code)} ({pitch['speed_mph']:.0f} mph, {pitch['ride_in']:z.0f} in of ride, "
+            f"Add a {kind_of(code)} ({pitch['speed_mph']:.0f} mph, "
+            f"{abs(pitch['ride_in']):.0f} in of {'ride' if pitch['ride_in'] > 0 else 'drop'}, "
             f"{abs(pitch['run_in']):.0f} of {'run' if pitch['run_in'] > 0 else 'sweep'}): {' and '.join(shares)}",
             gains * used,
             NEW_PITCH_ERROR * (new.usage * used) @ standing.batters,

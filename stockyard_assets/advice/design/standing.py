@@ -15,8 +15,10 @@ from stockyard_assets.store.tables.advice import MATCHUPS
 PITCHES_GRADED = 200
 # After this many pitches, how well he has located one says as much of next year as the league's usual does.
 LOCATION_PRIOR_PITCHES = 250
-# A mix or a share of batters from a few pitches leans on his overall mix, or on the league's share.
-PRIOR_PITCHES = 10
+# A mix from a few pitches to one side leans on his overall mix.
+MIX_PRIOR_PITCHES = 10
+# One game shows one lineup. Adding this many pitches at the league's share best predicted whom he faced the next year.
+BATTERS_PRIOR_PITCHES = 600
 NEARLY_AS_GOOD = 0.9
 
 
@@ -55,8 +57,8 @@ def measure_standing(him: PitcherSeason) -> Standing:
         part.unstack().reindex_like(stuff).fillna(0).astype(float) for part in (units.size(), units.sum())
     )
     expected = stuff + np.array([usual_location(him.reference, code) for code in codes])
-    usage = thrown.add(PRIOR_PITCHES * him.arsenal["usage"], axis=0)
-    batters = thrown.sum().to_numpy() + PRIOR_PITCHES * mix_of_batters(him.stand(same_hand=True))
+    usage = thrown.add(MIX_PRIOR_PITCHES * him.arsenal["usage"], axis=0)
+    batters = thrown.sum().to_numpy() + BATTERS_PRIOR_PITCHES * mix_of_batters(him.stand(same_hand=True))
     value = (totals + LOCATION_PRIOR_PITCHES * expected) / (thrown + LOCATION_PRIOR_PITCHES)
     return Standing(batters / batters.sum(), thrown, usage / usage.sum(), 100 * value)
 
