@@ -136,6 +136,17 @@ def test_a_sign_that_is_wrong_in_part_of_a_file_is_refused(game):
         as_raw(game.assign(pfx_x=game["pfx_x"].where(game["inning"] < 7, -game["pfx_x"])))
 
 
+def test_a_submariner_whose_fastball_rides_is_not_taken_for_metres(game):
+    low = game[BULLPEN].assign(release_pos_z=2.2, release_pos_x=game["p_throws"].map({"R": -4.1, "L": 4.1}))
+    assert len(read_pitches([low]).pitches) == len(game)
+
+
+def test_a_fastball_that_hardly_breaks_is_not_taken_for_metres(game):
+    fastball = game["pitch_type"].isin(["FF", "SI"])
+    flat = game[["pfx_x", "pfx_z"]].mul(fastball.map({True: 0.35, False: 1}), axis=0)
+    assert len(read_pitches([game[BULLPEN].assign(**flat)]).pitches) == len(game)
+
+
 @pytest.mark.parametrize(
     ("columns", "factor", "cause"),
     [

@@ -13,10 +13,14 @@ ROWS_SAMPLED = 20_000
 MOST_CONTRADICTED = 0.1
 # Savant's flights arrive within an inch of the listed spot, and a device's within three.
 MAX_MISS_FT, CLEAR_BREAK_IN = 0.5, 6.0
-# Even a schoolboy's fastball breaks a foot, spins 1,500 times a minute, and leaves the hand at 60 mph.
-LEAST_FASTBALL = {"break_in": 8.0, "spin_rpm": 600, "speed_mph": 50}
-# Only a submariner lets go this low, and his fastball never rides.
-SUBMARINE_FT, RIDING_IN, OVERHAND_FT = 2.6, 6.0, 5.0
+# Even a schoolboy's fastball spins 1,500 times a minute, and leaves the hand at 60 mph.
+LEAST_FASTBALL = {"spin_rpm": 600, "speed_mph": 50}
+# A few pitchers' fastballs usually break less than this, but not all that they throw. Two feet in metres falls short.
+LEAST_LARGE_BREAK_IN = 8.0
+# Only a submariner lets go this low. His fastball seldom rides, and he lets go about four feet to the side.
+SUBMARINE_FT, SUBMARINE_SIDE_FT, RIDING_IN, OVERHAND_FT = 2.6, 3.3, 6.0, 5.0
+# A lob falls so steeply that drag, which is no part of break, holds it up as much as spin does.
+LOB_MPH = 55
 # In 2023-26, no one usually let go over 0.75 ft to his glove side, and one pitcher in 500 cut these pitches 2 inches.
 WRONG_SIDE_FT, CUTTING_IN = 1.0, 4.0
 ROWS_TO_SHOW_A_UNIT = 10
@@ -58,7 +62,7 @@ def _against_the_flight(rows: pd.DataFrame) -> Iterator[Problem]:
     speed = rows["speed_mph"] * physics.FEET_PER_SECOND_PER_MPH / -rows["vy0_ft_s"]
     if _many_are_wrong((speed - 1).abs() > 0.2, speed.notna()):
         yield ["speed_mph"], "does not match the flight, so it is not in mph"
-    inches = 12 * (plate - release) ** 2 / 2
+    inches = (12 * (plate - release) ** 2 / 2).where(rows["speed_mph"] > LOB_MPH)
     pulls = {"horizontal_break_in": rows["ax_ft_s2"], "induced_vertical_break_in": rows["az_ft_s2"] + physics.GRAVITY}
     for name, pull in pulls.items():
         share = (rows[name] / (pull * inches)).where((pull * inches).abs() > CLEAR_BREAK_IN)
@@ -80,14 +84,15 @@ def _against_the_flight(rows: pd.DataFrame) -> Iterator[Problem]:
 def _against_fastballs(rows: pd.DataFrame) -> Iterator[Problem]:
     """What a bullpen, which has no flight, can still show."""
     fastballs = rows[rows["pitch_type"].isin(["FF", "SI"])]
-    run, ride = fastballs["horizontal_break_in"], fastballs["induced_vertical_break_in"]
+    ride, unchecked = fastballs["induced_vertical_break_in"], rows[rows["ax_ft_s2"].isna()]
     if fastballs["speed_mph"].median() < LEAST_FASTBALL["speed_mph"]:
         yield ["speed_mph"], "is too slow for fastballs in mph, and may be in metres a second"
-    if np.hypot(run, ride).median() < LEAST_FASTBALL["break_in"]:
+    breaks = np.hypot(unchecked["horizontal_break_in"], unchecked["induced_vertical_break_in"])
+    if len(fastballs) and breaks.quantile(0.95) < LEAST_LARGE_BREAK_IN:
         yield ["horizontal_break_in", "induced_vertical_break_in"], "is too small for fastballs, and may be in metres"
     if fastballs["spin_rpm"].median() < LEAST_FASTBALL["spin_rpm"]:
         yield ["spin_rpm"], "is too small for fastballs in rpm"
-    low = fastballs["release_height_ft"] < SUBMARINE_FT
+    low = (fastballs["release_height_ft"] < SUBMARINE_FT) & ~(fastballs["release_x_ft"].abs() > SUBMARINE_SIDE_FT)
     if _many_are_wrong(low & (ride > RIDING_IN), ride.notna()):
         yield ["release_height_ft"], "is too low for fastballs that ride, and may be in metres"
     if ride[(fastballs["pitch_type"] == "FF") & (fastballs["release_height_ft"] > 4.5)].median() < 0:
