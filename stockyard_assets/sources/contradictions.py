@@ -84,11 +84,11 @@ def _against_the_flight(rows: pd.DataFrame) -> Iterator[Problem]:
 def _against_fastballs(rows: pd.DataFrame) -> Iterator[Problem]:
     """What a bullpen, which has no flight, can still show."""
     fastballs = rows[rows["pitch_type"].isin(["FF", "SI"])]
-    ride, unchecked = fastballs["induced_vertical_break_in"], rows[rows["ax_ft_s2"].isna()]
+    ride, has_flight = fastballs["induced_vertical_break_in"], rows["ax_ft_s2"].notna().any()
     if fastballs["speed_mph"].median() < LEAST_FASTBALL["speed_mph"]:
         yield ["speed_mph"], "is too slow for fastballs in mph, and may be in metres a second"
-    breaks = np.hypot(unchecked["horizontal_break_in"], unchecked["induced_vertical_break_in"])
-    if len(fastballs) and breaks.quantile(0.95) < LEAST_LARGE_BREAK_IN:
+    breaks = np.hypot(rows["horizontal_break_in"], rows["induced_vertical_break_in"])
+    if len(fastballs) and not has_flight and breaks.quantile(0.95) < LEAST_LARGE_BREAK_IN:
         yield ["horizontal_break_in", "induced_vertical_break_in"], "is too small for fastballs, and may be in metres"
     if fastballs["spin_rpm"].median() < LEAST_FASTBALL["spin_rpm"]:
         yield ["spin_rpm"], "is too small for fastballs in rpm"
